@@ -1,0 +1,40 @@
+# Each target installs what it needs. See README.md.
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet
+
+.PHONY: demo test lint bench programs
+
+demo: .venv/installed
+	$(BIN)/knowns demo $(ARGS)
+
+test: lint programs .envs/label-studio-ml
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed .envs/inseq
+	$(BIN)/python benchmarks/saliency_speed.py
+
+programs: .venv/installed
+	sh tests/install-programs.sh $(BIN)
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(PIP) --constraint constraints.txt --editable ".[dev]"
+	touch $@
+
+# These two stay apart from the main environment, and are laid over it by PYTHONPATH where they are needed.
+# label-studio-ml pins a Flask with known vulnerabilities, and Inseq is only what we are measured against.
+.envs/label-studio-ml: | .venv/installed
+	$(PIP) --no-deps --upgrade --target $@.new label-studio-ml==1.0.9 label-studio-tools==0.0.4 \
+		flask==1.1.2 jinja2==3.0.3 werkzeug==2.0.2 itsdangerous==2.0.1
+	mv $@.new $@
+
+.envs/inseq: | .venv/installed
+	$(PIP) --no-deps --upgrade --target $@.new inseq==0.7.1 jaxtyping==0.3.11 wadler-lindig==0.1.8 treescope==0.1.11
+	mv $@.new $@

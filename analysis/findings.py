@@ -1,0 +1,100 @@
+"""What to fix first: unknowns grouped by pattern, and ranked by harm and by lift in failures."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from statistics import fmean
+
+from analysis.rates import Rate, at_least
+from analysis.unknowns import UNKNOWNS, Analysis, Found, RuleClass
+
+MIN_PAIRS = 3
+"""A pattern in fewer pairs is an anecdote."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """All the places where one rule, or one pattern, is of one class. The most telling come first."""
+
+    name: str
+    rule_class: RuleClass
+    places: list[Found]
+    pairs: int
+    harmful: int
+    """The pairs where it stands as harmful."""
+    judged: int
+    failures: int
+    base_rate: float | None
+    """How often any judged pair fails."""
+
+    @property
+    def lift(self) -> float | None:
+        return self.failures / self.judged / self.base_rate if self.judged and self.base_rate else None
+
+    @property
+    def support(self) -> float | None:
+        """The mean share of a pair's references that make the same edit."""
+        shares = [
+            place.candidate.support / len(place.account.side.references)
+            for place in self.places
+            if place.candidate
+            and place.candidate.support is not None
+            and place.account.side
+            and place.account.side.references
+        ]
+        return fmean(shares) if shares else None
+
+    @property
+    def priority(self) -> float:
+        """How harmful it surely is, plus how much more often than others its pairs surely fail.
+
+        Harm counts against the model only: a reference's harmful edit is nothing for the model to learn.
+        """
+        harm = at_least(self.harmful, self.pairs) if self.rule_class == "known_shouldnt_know" else 0
+        return harm + max(0.0, at_least(self.failures, self.judged) - (self.base_rate or 0))
+
+
+def grouped(analysis: Analysis, name: Callable[[Found], str]) -> list[Finding]:
+    """The unknowns by class and name, those of the highest priority first."""
+    verdicts = [outcome.failed for outcome in analysis.outcomes if outcome.failed is not None]
+    base_rate = fmean(verdicts) if verdicts else None
+    groups: dict[tuple[str, RuleClass], list[Found]] = defaultdict(list)
+    for found in analysis.found:
+        if found.rule_class in UNKNOWNS:
+            groups[name(found), found.rule_class].append(found)
+    findings = [_finding(*key, places, base_rate) for key, places in groups.items()]
+    return sorted(findings, key=lambda finding: (-finding.priority, -finding.pairs, finding.name))
+
+
+def to_fix_first(patterns: Iterable[Finding], most: int = 5) -> list[Finding]:
+    return [finding for finding in patterns if finding.pairs >= MIN_PAIRS and finding.priority > 0][:most]
+
+
+def floor(analysis: Analysis) -> tuple[Rate, Rate]:
+    """The share of the model's rules that the reference lacks, and the share of a second human's."""
+    model: list[tuple[int, int]] = []
+    human: list[tuple[int, int]] = []
+    for outcome in analysis.outcomes:
+        reference, side = outcome.should_know.rules, outcome.should_know.side
+        if side and side.other_human_rules is not None:
+            for counts, rules in ((model, set(outcome.really_know.rules)), (human, set(side.other_human_rules))):
+                counts.append((len(rules - reference.keys()), len(rules)))
+    return Rate.of(model), Rate.of(human)
+
+
+def _finding(name: str, rule_class: RuleClass, places: list[Found], base_rate: float | None) -> Finding:
+    def telling(place: Found) -> tuple[bool, bool, int]:
+        support = (place.candidate and place.candidate.support) or 0
+        return not place.standing.harmful, not place.outcome.failed, support if rule_class == UNKNOWNS[0] else -support
+
+    verdicts = [outcome.failed for outcome in {place.outcome for place in places}]
+    return Finding(
+        name,
+        rule_class,
+        sorted(places, key=telling),
+        pairs=len(verdicts),
+        harmful=len({place.outcome for place in places if place.standing.harmful}),
+        judged=len(verdicts) - verdicts.count(None),
+        failures=verdicts.count(True),
+        base_rate=base_rate,
+    )

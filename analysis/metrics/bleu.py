@@ -1,0 +1,21 @@
+"""sacreBLEU's BLEU, lower-cased."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from sacrebleu.metrics.bleu import BLEU
+
+from converters.records import Pair
+from converters.words import straighten
+
+_CORPUS = BLEU(lowercase=True, force=True)
+_SENTENCE = BLEU(lowercase=True, smooth_method="floor", effective_order=True)
+
+
+def corpus_bleu(pairs: Sequence[Pair]) -> float:
+    streams = list(zip_longest(*(map(straighten, pair.references) for pair in pairs)))
+    return _CORPUS.corpus_score([straighten(pair.simple or "") for pair in pairs], streams).score
+
+
+def sentence_bleu(pair: Pair) -> float:
+    return _SENTENCE.sentence_score(straighten(pair.simple or ""), [*map(straighten, pair.references)]).score

@@ -1,0 +1,126 @@
+"""Words and tokens with their character spans. Every package cuts sentences here, so spans agree."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+Span = tuple[int, int]
+"""Character offsets, end exclusive."""
+
+BRACKETS = {"(": "-lrb-", ")": "-rrb-", "[": "-lsb-", "]": "-rsb-", "{": "-lcb-", "}": "-rcb-"}
+
+_BY_NAME = {name: bracket for bracket, name in BRACKETS.items()}
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
+_LETTER = r"[\w\u0300-\u036f]"
+_WORD = re.compile(
+    rf"""(?:[^\W\d_]\.){{2,}}                                          # U.S., e.g.
+       | \b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|vs)\.                      # a full stop that ends no sentence
+       | \b(?<![-'’°])[A-HJ-Z]\.(?=\ (?!(?:The|It|He|She|They|This|In|A)\b)[A-Z])  # John F. Kennedy
+       | \w{_LETTER}*(?:(?:[-'’]|(?<=\d)[.,:/](?=\d)){_LETTER}+)*      # able-bodied, Islam's, 1,000.5
+    """,
+    re.VERBOSE,
+)
+_CLITIC = r"(?i:n['’]t|['’](?:s|re|ve|ll|d|m))"
+_TOKEN = re.compile(rf"(?i:-[lr][rsc]b-)|{_CLITIC}\b|(?P<word>{_WORD.pattern})|\.{{3}}|--|``|''|\S", re.VERBOSE)
+_ENDS_IN_CLITIC = re.compile(rf"(?<=.){_CLITIC}$")
+_SENTENCE_END = re.compile(r"[.!?]")
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A word or token as written, and where."""
+
+    text: str
+    start: int
+    end: int
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    @property
+    def key(self) -> str:
+        return fold(self.text)
+
+
+def straighten(text: str) -> str:
+    return text.translate(_STRAIGHT)
+
+
+def fold(text: str) -> str:
+    """The form in which words are compared: lower case, composed accents, straight quotes."""
+    return unicodedata.normalize("NFC", straighten(text).lower())
+
+
+def penn(token: str) -> str:
+    """A token as rules spell it: `The` is `the` and `(` is `-lrb-`."""
+    return BRACKETS.get(token) or ('"' if token in ("``", "''") else fold(token))
+
+
+def literal(token: str) -> str:
+    """`-lrb-` as `(` again."""
+    return _BY_NAME.get(token.lower(), token)
+
+
+def words(sentence: str) -> list[Word]:
+    """Words as a reader counts them: `Islam's` is one, and punctuation is none."""
+    return [Word(match[0], *match.span()) for match in _WORD.finditer(sentence)]
+
+
+def tokens(sentence: str) -> list[Word]:
+    """Penn Treebank tokens: `Islam's (city)` is `Islam`, `'s`, `(`, `city` and `)`."""
+    found = []
+    for match in _TOKEN.finditer(sentence):
+        start, end = match.span()
+        while match["word"] and (clitic := _ENDS_IN_CLITIC.search(sentence[start:end])):
+            end = start + clitic.start()
+        found.append(Word(sentence[start:end], start, end))
+        if end < match.end():
+            found += [
+                Word(m[0], end + m.start(), end + m.end()) for m in re.finditer(_CLITIC, sentence[end : match.end()])
+            ]
+    return found
+
+
+def lacking(sentence: str, other: str) -> list[Word]:
+    """The words of `sentence` that `other` lacks, ignoring case: `lacking(simple, complex)` are the changed words."""
+    present = {word.key for word in (*words(other), *tokens(other))}
+    return [word for word in words(sentence) if word.key not in present]
+
+
+def sentence_ends(text: str) -> list[Word]:
+    """The full stops, question marks and exclamation marks after which another sentence begins."""
+    cut, ends = tokens(text), []
+    is_lower_case = text == text.lower()
+    for index, token in enumerate(cut):
+        following = next((t for t in cut[index + 1 :] if t.text[0].isalnum()), None)
+        if not (_SENTENCE_END.fullmatch(token.text) and following and index):
+            continue
+        if _SENTENCE_END.fullmatch(cut[index + 1].text):
+            continue
+        spaced = " " in text[token.end : following.start] or "\n" in text[token.end : following.start]
+        set_apart = cut[index - 1].end < token.start
+        abbreviated = len(cut[index - 1].text) <= 3 and not set_apart  # No. 5, ca. 1900, Inc. in
+        if following.text[0].isupper() or (
+            spaced and (not abbreviated or (is_lower_case and following.text.isalpha()))
+        ):
+            ends.append(token)
+    return ends
+
+
+def sentences(text: str) -> list[str]:
+    cuts = [0]
+    for end in sentence_ends(text):
+        cuts.append(end.end + len(text[end.end :]) - len(text[end.end :].lstrip("\"”’')")))
+    return [text[start:end].strip() for start, end in zip(cuts, [*cuts[1:], len(text)], strict=True)]
+
+
+def same_sentence(first: str, second: str) -> bool:
+    """Whether two sentences differ in nothing but spacing and the shape of their quotes."""
+    return [straighten(t.text) for t in tokens(first)] == [straighten(t.text) for t in tokens(second)]
+
+
+def overlaps(first: Iterable[Span], second: Iterable[Span]) -> bool:
+    others = list(second)
+    return any(start < other_end and other_start < end for start, end in first for other_start, other_end in others)

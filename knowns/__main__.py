@@ -1,0 +1,4 @@
+from knowns.cli import main
+
+if __name__ == "__main__":
+    main()

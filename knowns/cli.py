@@ -1,0 +1,56 @@
+"""The `knowns` command. Each command imports what it needs when it runs, so that `--help` answers at once."""
+
+import signal
+import sys
+
+import typer
+
+from converters.errors import KnownsError
+from knowns.commands import analysing, explaining, ppdb, serving, simplifier, studies, team
+from knowns.console import warn
+
+app = typer.Typer(
+    help="Find what a text-simplification model does that it should not, and what it fails to do.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    serving.demo,
+    explaining.setup,
+    studies.init,
+    studies.prepare,
+    serving.up,
+    serving.push,
+    team.assign,
+    team.status,
+    serving.export,
+    analysing.analyze,
+    analysing.compare,
+    analysing.convert,
+    analysing.score,
+    explaining.explain,
+    explaining.predict,
+    explaining.compare_methods,
+    serving.serve,
+):
+    app.command()(command)
+app.add_typer(team.app, name="team")
+app.add_typer(ppdb.app, name="ppdb")
+app.add_typer(simplifier.app, name="simplifier")
+
+
+def main() -> None:
+    # Each way of being told to stop unwinds, so that services end and scratch files go.
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and (name != "SIGHUP" or signal.getsignal(signal.SIGHUP) != signal.SIG_IGN):
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    try:
+        app(prog_name="knowns")
+    except KnownsError as error:
+        warn(f"Error: {error}")
+        sys.exit(2)
+    except OSError as error:
+        warn(f"Error: {error.strerror or error}" + (f": {error.filename}" if error.filename else ""))
+        sys.exit(2)

@@ -1,0 +1,141 @@
+"""From exports and tables to findings. None of these needs more than the base install."""
+
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from converters.errors import InputError
+from knowns.commands import arguments as a
+from knowns.console import list_problems, say, say_json, table, warn
+
+
+def convert(
+    exports: Annotated[list[Path], Argument(metavar="EXPORT...", help="JSON exports of any of a study's projects.")],
+    output: a.Output,
+) -> None:
+    """Turn Label Studio exports into votes.csv, ratings.csv and pairs.jsonl."""
+    from converters.exports import read_exports
+    from converters.tables import write_csv
+    from converters.votes import write_answers
+
+    answers = read_exports(
+        path for given in exports for path in (sorted(given.glob("*.json")) if given.is_dir() else [given])
+    )
+    write_answers(output, answers)
+    write_csv(output / "problems.csv", ("where", "reason"), map(asdict, answers.problems))
+    say(
+        f"Wrote {len(answers.annotations)} annotations, {len(answers.ratings)} ratings and {len(answers.sides)} tasks to {output}"
+    )
+    if answers.problems:
+        warn(f"{len(answers.problems)} things could not be read:")
+        list_problems(answers.problems, output / "problems.csv")
+
+
+def analyze(
+    folder: Annotated[Path | None, Argument(metavar="DIR", help="The study's folder.")] = None,
+    draft: Annotated[bool, Option("--draft", help="Use the suggested candidates where nobody has voted.")] = False,
+    votes: Annotated[Path | None, Option(help="A votes table, in place of a study.")] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Where to write. A study's default is its results/.")
+    ] = None,
+    voting: Annotated[str | None, Option(help="majority, by-word or dawid-skene.")] = None,
+    protocol: a.ProtocolName = None,
+) -> None:
+    """Vote, subtract, measure, and write the tables and the report."""
+    from analysis.report import write_results
+    from analysis.tables import Results
+    from analysis.unknowns import analyse
+    from converters.votes import write_answers
+    from knowns.answers import open_answers
+
+    source, output = votes or folder, output or (folder and folder / "results")
+    if not source or not output or (votes and folder):
+        raise InputError("Give either a study's folder, or --votes FILE with -o DIR.")
+    answers, rules = open_answers(source, protocol, voting)
+    analysis = analyse(answers, rules, draft=draft)
+    if folder:
+        write_answers(output, answers)
+    write_results(Results(analysis), output)
+
+    classes = Counter(found.rule_class for found in analysis.found)
+    say(
+        f"{len(analysis.outcomes)} complete pairs, {len(analysis.incomplete)} incomplete; {len(analysis.rejected)} annotations rejected."
+    )
+    say(f"{classes['known_shouldnt_know']} known shouldn't know, {classes['unknown_should_know']} unknown should know.")
+    if analysis.is_draft:
+        say("This is a draft: where nobody has voted, suggested rules stand in.")
+    elif not answers.annotations:
+        warn("There are no annotations. Run `knowns export` first, or add --draft for automatic suggestions.")
+    list_problems(answers.problems, output / "problems.csv")
+    say(f"Report: {output / 'report.html'}")
+
+
+def compare(
+    first: Annotated[Path, Argument(metavar="A", help="The earlier study, or its results.")],
+    second: Annotated[Path, Argument(metavar="B", help="The later one.")],
+    draft: Annotated[bool, Option("--draft", help="Use the suggested candidates where nobody has voted.")] = False,
+    output: Annotated[Path | None, Option("--output", "-o", help="A CSV file for every difference.")] = None,
+    as_json: a.AsJson = False,
+) -> None:
+    """Show what B fixed, kept and newly broke, judging both by A's protocol and thresholds."""
+    from analysis import comparison
+    from converters.tables import write_csv
+    from knowns.answers import open_answers
+
+    (before, protocol), (after, _) = open_answers(first), open_answers(second)
+    drafts = (draft or not before.annotations, draft or not after.annotations)
+    found = comparison.compare(before, after, protocol, drafts)
+    rows = [asdict(difference) | {"draft": found.is_draft} for difference in found.differences]
+    if output:
+        write_csv(output, ("split", "pair", "what", "rule", "change", "harmful", "draft"), rows)
+    if as_json:
+        say_json(asdict(found))
+        return
+    changes = ("fixed", "kept", "broke")
+    counts = Counter((difference.what, difference.change) for difference in found.differences)
+    say(
+        f"{found.pairs} pairs are complete in both, and {found.left_out} in only one; {found.judged} have a verdict in both."
+    )
+    if found.is_draft:
+        say("This is a draft: where nobody has voted, suggested rules stand in.")
+    names = {
+        "failure": "Failures",
+        "known_shouldnt_know": "Known shouldn't know",
+        "unknown_should_know": "Unknown should know",
+    }
+    table(
+        ("", "Fixed", "Kept", "Newly broken"),
+        ([name, *(counts[what, c] for c in changes)] for what, name in names.items()),
+    )
+    for change, title in zip(changes, ("Fixed", "Kept", "Newly broken"), strict=True):
+        rules = Counter(
+            (not d.harmful, names[d.what], d.rule) for d in found.differences if d.change == change and d.rule
+        )
+        if best := sorted(rules, key=lambda key: (key[0], -rules[key]))[:8]:
+            table(
+                (title, "Class", "Pairs", ""),
+                ((key[2], key[1], rules[key], "" if key[0] else "harmful") for key in best),
+            )
+
+
+def score(
+    corpus: a.Corpus = None,
+    complex_file: a.Complex = None,
+    simple: a.Simple = None,
+    ref: a.References = None,
+    as_json: a.AsJson = False,
+) -> None:
+    """SARI, BLEU and FKGL of a corpus's outputs."""
+    from analysis import metrics
+
+    pairs = a.pairs_from(corpus, complex_file, simple, ref)
+    scores = metrics.score(pairs)
+    if empty := [pair.id for pair in pairs if not pair.simple]:
+        warn(f"{len(empty)} pairs have no output, and are scored as empty: {', '.join(empty[:10])}")
+    if as_json:
+        say_json(scores)
+    else:
+        table(list(scores), [list(scores.values())])

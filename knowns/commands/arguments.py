@@ -1,0 +1,82 @@
+"""Arguments that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from converters.errors import InputError, describe, require
+from knowns.console import progress, warn
+
+if TYPE_CHECKING:
+    from converters.records import Pair
+    from ml_backend.options import Options
+
+Folder = Annotated[Path, Argument(metavar="DIR", help="The study's folder.")]
+Corpus = Annotated[
+    Path | None, Argument(metavar="CORPUS", help="A CSV, TSV, JSON, JSON Lines or xlsx file, or an ASSET-style prefix.")
+]
+Complex = Annotated[Path | None, Option("--complex", help="Complex sentences, one a line, in place of CORPUS.")]
+Simple = Annotated[Path | None, Option("--simple", help="The model's outputs, one a line.")]
+References = Annotated[list[Path] | None, Option("--ref", help="References, one a line. Repeat it for more.")]
+Output = Annotated[Path, Option("--output", "-o", help="Where to write.")]
+Model = Annotated[str | None, Option("--model", help="A Hugging Face encoder-decoder, by name or folder.")]
+Prompt = Annotated[
+    str | None, Option("--prompt", help="What the model reads; {} is the sentence. By default 'simplify: {}'.")
+]
+Method = Annotated[
+    str | None,
+    Option("--method", help="input-x-gradient (the default), gradient, integrated-gradients or cross-attention."),
+]
+RuleFiles = Annotated[list[Path] | None, Option("--ppdb", help="A rule file. Repeat it for more.")]
+ProtocolName = Annotated[str | None, Option("--protocol", help="standard (the default), or thesis.")]
+Benepar = Annotated[Path | None, Option("--benepar", help="A benepar model's folder.")]
+Device = Annotated[str, Option("--device", help="auto, cpu, cuda or mps.")]
+WorkerCount = Annotated[int, Option("--workers", min=1, help="Processes to work in. Each loads the model.")]
+Scheduler = Annotated[str | None, Option("--scheduler", metavar="ADDRESS", help="A Dask scheduler to work on.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Url = Annotated[str | None, Option("--url", help="The Label Studio, if not the one that was loaded last.")]
+
+
+def pairs_from(
+    corpus: Path | None, complex_file: Path | None, simple: Path | None, references: list[Path] | None
+) -> list["Pair"]:
+    from converters.corpus import read_aligned, read_corpus
+
+    if complex_file and not corpus:
+        return read_aligned(complex_file, simple, references or ())
+    if not corpus or complex_file or references:
+        raise InputError("Give either a CORPUS, or line-aligned files with --complex, --simple and --ref.")
+    return read_corpus(corpus, simple)
+
+
+def model_options(**given: Any) -> "Options":
+    """Paths are made absolute, because workers may run in other folders."""
+    from pydantic import ValidationError
+
+    from ml_backend.options import Options
+
+    if given.get("method"):
+        given["method"] = given["method"].lower().replace("_", "-")
+    if given.get("model") and Path(given["model"]).is_dir():
+        given["model"] = str(Path(given["model"]).resolve())
+    given["ppdb"] = [path.resolve() for path in given.get("ppdb") or ()]
+    try:
+        return Options.model_validate({name: value for name, value in given.items() if value is not None})
+    except ValidationError as error:
+        raise InputError(describe(error)) from None
+
+
+def index_rule_files(paths: "tuple[Path, ...] | list[Path]") -> list[Any]:
+    """Index them now, where progress can be shown, and say which lines are malformed."""
+    require("backend")
+    from ml_backend.ppdb.index import Index
+
+    indexes = []
+    for path in paths:
+        with progress(f"Indexing {path.name}", path.stat().st_size if path.is_file() else None) as report:
+            indexes.append(Index(path, report))
+        if (summary := indexes[-1].summary).malformed:
+            lines = ", ".join(map(str, summary.malformed_lines))
+            warn(f"{path}: {summary.malformed:,} malformed lines were left out, beginning with line {lines}.")
+    return indexes

@@ -1,0 +1,162 @@
+"""Commands that run models on a corpus, with no study."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from converters.errors import InputError, KnownsError, require
+from knowns.commands import arguments as a
+from knowns.console import list_problems, progress, say, say_json, table, warn
+
+
+def setup(model: a.Model = None) -> None:
+    """Fetch the language models ahead of need, and say what is there."""
+    require("backend")
+    from ml_backend.risk.fluency import LANGUAGE_MODEL, fluency_model
+
+    from ml_backend.encoder import ENCODER, encoder
+    from ml_backend.simplifier.model import Simplifier
+    from ml_backend.syntax.language import MODEL, english
+    from ml_backend.syntax.parser import BENEPAR_MODEL, download_benepar
+
+    needed: dict[str, Any] = {MODEL: english, ENCODER: encoder, LANGUAGE_MODEL: fluency_model}
+    missing = []
+    for name, fetch in (needed | ({model: lambda: Simplifier.load(model)} if model else {})).items():
+        try:
+            fetch()
+            say(f"{name}: there")
+        except KnownsError as error:
+            say(f"{name}: missing. {error}")
+            missing.append(name)
+    fallback = "not there, and its download failed. Phrases will be projected from spaCy's parse instead."
+    say(f"{BENEPAR_MODEL}: {'there' if download_benepar() else fallback}")
+    say("PPDB: optional. `knowns ppdb fetch` downloads a pack.")
+    if missing:
+        raise KnownsError(f"Still missing: {', '.join(missing)}.")
+
+
+def explain(
+    output: a.Output,
+    corpus: a.Corpus = None,
+    complex_file: a.Complex = None,
+    simple: a.Simple = None,
+    ref: a.References = None,
+    model: a.Model = None,
+    prompt: a.Prompt = None,
+    method: a.Method = None,
+    ppdb: a.RuleFiles = None,
+    protocol: a.ProtocolName = None,
+    benepar: a.Benepar = None,
+    device: a.Device = "auto",
+    workers: a.WorkerCount = 1,
+    scheduler: a.Scheduler = None,
+) -> None:
+    """Write each pair's rule candidates and, given a model, its saliency table. Run it again to resume."""
+    pairs = a.pairs_from(corpus, complex_file, simple, ref)
+    if not model and not any(pair.simple for pair in pairs):
+        raise InputError("There are no outputs to explain. Add a `simple` column, or give --simple FILE or --model.")
+    options = a.model_options(
+        model=model, prompt=prompt, method=method, ppdb=ppdb, protocol=protocol, benepar=benepar, device=device
+    )
+    a.index_rule_files(options.ppdb)
+    from converters.files import write_json_lines
+    from ml_backend.pipeline import Job, Workers, run
+
+    checkpoint, problems, errors = output.with_name(f".{output.name}.partial"), [], []
+
+    def rows() -> Iterator[dict[str, Any]]:
+        with progress("Explaining", len(pairs)) as report:
+            for row in run(Job(options), pairs, checkpoint, Workers(workers, scheduler), report):
+                problems.extend([f"pair {row['id']}: {row['problem']}"] if "problem" in row else [])
+                errors.extend(word["convergence_error"] for word in row["saliency"] if "convergence_error" in word)
+                yield row
+
+    write_json_lines(output, rows())
+    checkpoint.unlink()
+    say(f"Explained {len(pairs) - len(problems)} of {len(pairs)} pairs in {output}")
+    if errors:
+        say(
+            f"Convergence error of integrated gradients: median {sorted(errors)[len(errors) // 2]:.1%}, largest {max(errors):.1%}."
+        )
+    list_problems(problems, output)
+
+
+def compare_methods(
+    links: Annotated[Path, Argument(metavar="LINKS", help="Pairs with the substitutions that people marked.")],
+    model: Annotated[str, Option(help="A Hugging Face encoder-decoder, by name or folder.")],
+    prompt: a.Prompt = None,
+    method: Annotated[list[str] | None, Option(help="Only this method. Repeat it for more.")] = None,
+    sample: Annotated[int | None, Option(min=1, help="Use this many pairs, drawn with a fixed seed.")] = None,
+    device: a.Device = "auto",
+    as_json: a.AsJson = False,
+) -> None:
+    """How often each saliency method ranks the word that a person linked first, and among the six."""
+    require("backend")
+    from converters.records import digest
+    from ml_backend.pipeline import CHUNK
+    from ml_backend.saliency.comparison import hits, random_hits, read_linked
+    from ml_backend.saliency.methods import METHODS
+    from ml_backend.saliency.table import saliency
+    from ml_backend.simplifier.model import Simplifier
+
+    methods = [a.model_options(method=name).method for name in method or METHODS]
+    pairs = sorted(read_linked(links), key=lambda pair: digest(pair.id))[:sample]
+    simplifier = Simplifier.load(model, prompt, device, attention="eager")
+    list_problems([f"line {pair.id}: {reason}" for pair in pairs if (reason := simplifier.too_long(pair))])
+    pairs = sorted((pair for pair in pairs if not simplifier.too_long(pair)), key=lambda pair: len(pair.complex))
+    found = {"random": asdict(random_hits(pairs))}
+    for name in methods:
+        tables = []
+        with progress(name, len(pairs)) as report:
+            for start in range(0, len(pairs), CHUNK):
+                tables += saliency(simplifier, pairs[start : start + CHUNK], name)
+                report(len(tables))
+        found[name] = asdict(hits(pairs, tables))
+    if as_json:
+        say_json(found)
+    else:
+        table(
+            ("Method", "Links", "First", "Among six", "Convergence error"),
+            ((name, *row.values()) for name, row in found.items()),
+        )
+
+
+def predict(
+    output: a.Output,
+    corpus: a.Corpus = None,
+    complex_file: a.Complex = None,
+    simple: a.Simple = None,
+    study: Annotated[Path | None, Option(metavar="DIR", help="Learn from this study's votes and ratings.")] = None,
+    rated: Annotated[
+        Path | None, Option(metavar="FILE", help="Learn from this corpus, which has a `failed` column.")
+    ] = None,
+) -> None:
+    """Score each output's risk of failure, with reasons. It needs no references and no annotators."""
+    pairs = a.pairs_from(corpus, complex_file, simple, None)
+    if not any(pair.simple for pair in pairs):
+        raise InputError("There are no outputs to score. Add a `simple` column, or give --simple FILE.")
+    if not (study or rated):
+        raise InputError("A risk must be learnt from judged outputs. Give --study DIR, --rated FILE, or both.")
+    require("backend")
+    from ml_backend.risk.predictor import Predictor
+    from ml_backend.risk.unknowns import Lessons
+
+    from analysis.unknowns import analyse
+    from converters.corpus import read_corpus
+    from converters.files import write_json_lines
+    from knowns.answers import open_answers
+
+    lessons = Lessons.of(analyse(*open_answers(study))) if study else Lessons()
+    judged = [pair for pair in read_corpus(rated) if pair.failed is not None] if rated else []
+    if rated and not judged:
+        raise InputError("has no `failed` column with true or false", rated)
+    with progress("Learning") as report:
+        predictor = Predictor.learn(judged, lessons, report)
+    for note in predictor.notes:
+        warn(note)
+    with progress("Scoring", len(pairs)) as report:
+        write_json_lines(output, predictor.predict(pairs, report))
+    say(f"Wrote {len(pairs)} rows to {output}")

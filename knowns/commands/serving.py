@@ -1,0 +1,190 @@
+"""Getting a study into Label Studio, and its annotations out."""
+
+import os
+import shutil
+import time
+import webbrowser
+from collections.abc import Callable
+from contextlib import suppress
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from converters.errors import KnownsError, require
+from knowns.commands import analysing, studies
+from knowns.commands import arguments as a
+from knowns.console import say, warn
+
+if TYPE_CHECKING:
+    from converters.exports import Project
+    from knowns.study import Study
+
+SAMPLE_MODEL = "google/flan-t5-base"
+SAMPLE_PROMPT = "Write a shorter and simpler version of this sentence: {}"
+
+Port = Annotated[int, Option(min=1, max=65535, help="The port to listen on.")]
+NoBrowser = Annotated[bool, Option("--no-browser", help="Do not open a browser.")]
+
+
+def demo(
+    folder: Annotated[Path, Argument(metavar="DIR", help="Where to keep the study.")] = Path("demo-study"),
+    port: Port = 8080,
+    no_browser: NoBrowser = False,
+) -> None:
+    """Run the bundled sample: prepare it, write a draft report, and start Label Studio."""
+    require("backend", "studio")
+    from knowns.services import free_port
+    from knowns.study import SETTINGS, Study
+
+    free_port(port=port)
+    if not (folder / SETTINGS).exists():
+        data = Path(shutil.copytree(str(files("knowns") / "sample"), folder / "data", dirs_exist_ok=True))
+        rules = [data / "sample-rules.txt"]
+        studies.init(
+            folder, data / "valid.csv", data / "test.csv", model=SAMPLE_MODEL, prompt=SAMPLE_PROMPT, ppdb=rules
+        )
+
+    def meanwhile() -> None:
+        studies.prepare(folder)
+        analysing.analyze(folder, draft=True)
+
+    study = Study.open(folder)
+    _run(study, port, no_browser, meanwhile, closing=f"Draft report: {study.results / 'report.html'}")
+
+
+def up(folder: a.Folder, port: Port = 8080, no_browser: NoBrowser = False) -> None:
+    """Run Label Studio with the plugin, and the backend, until interrupted."""
+    require("backend", "studio")
+    from knowns.projects import check_prepared
+    from knowns.study import Study
+
+    check_prepared(study := Study.open(folder))
+    _run(study, port, no_browser)
+
+
+def _run(
+    study: "Study", port: int, no_browser: bool, meanwhile: Callable[[], None] = lambda: None, closing: str = ""
+) -> None:
+    from converters.files import write_json
+    from knowns import connection, projects, services
+
+    with suppress(KeyboardInterrupt), services.label_studio(study, port) as studio:
+        say("Starting Label Studio. The first time takes about a minute.")
+        meanwhile()
+        with services.backend(study, studio.url) as (backend, address):
+            studio.wait()
+            backend.wait()
+            connection.remember(study, studio.url, is_own=True)
+            _say_added(projects.load(study, connection.connect(study), address))
+            login = connection.owner(study)
+            write_json(study.studio / "access.json", {"url": studio.url, **login}, mode=0o600)
+            say(f"\nLabel Studio: {studio.url}\nEmail:        {login['email']}\nPassword:     {login['password']}")
+            say(f"Progress:     {studio.url}/knowns/\n{closing}".strip() + "\nPress Ctrl+C to stop.")
+            if not no_browser:
+                webbrowser.open(studio.url)
+            while backend.process.poll() is None:
+                studio.check()
+                time.sleep(0.5)
+            warn(
+                f"The backend has stopped; see {backend.log}. Annotation goes on, and imported rows wait for the next start."
+            )
+            while True:
+                studio.check()
+                time.sleep(0.5)
+
+
+def push(
+    folder: a.Folder,
+    url: Annotated[str, Option(help="The team's Label Studio. The token is read from LABEL_STUDIO_API_KEY.")],
+    backend_url: Annotated[
+        str | None,
+        Option(help="A `knowns serve`, as that server reaches it. Its secret is read from KNOWNS_BACKEND_SECRET."),
+    ] = None,
+) -> None:
+    """Create the study's projects and tasks on a Label Studio that is running already."""
+    require("client")
+    from knowns import connection, projects
+    from knowns.study import Study
+    from ml_backend.server.secret import SECRET_VARIABLE
+
+    projects.check_prepared(study := Study.open(folder))
+    if backend_url and not os.environ.get(SECRET_VARIABLE):
+        raise KnownsError(f"Set {SECRET_VARIABLE} to the backend's secret.")
+    studio = connection.connect(study, url)
+    has_plugin = studio.has_plugin()
+    studio.projects(study.id)  # a wrong token stops here, before the address is remembered
+    connection.remember(study, studio.url, is_own=False)
+    _say_added(
+        projects.load(
+            study, studio, projects.Backend(backend_url, os.environ[SECRET_VARIABLE]) if backend_url else None
+        )
+    )
+    if not has_plugin:
+        say("This server runs without the Knowns plugin, so it has no training, roles, assignment or review.")
+
+
+def export(folder: a.Folder, url: a.Url = None) -> None:
+    """Pull the annotations into exports/. Under the thesis protocol, newly rated failures then get their tasks."""
+    require("client")
+    from knowns import connection, projects
+    from knowns.selection import write_tasks
+    from knowns.study import Study
+
+    study = Study.open(folder)
+    studio = connection.connect(study, url)
+    for path in projects.export(study, studio):
+        say(f"Wrote {path}")
+    if study.settings.protocol.name == "thesis":
+        write_tasks(study)
+        _say_added(projects.load(study, studio))
+
+
+def serve(
+    model: a.Model = None,
+    prompt: a.Prompt = None,
+    method: a.Method = None,
+    ppdb: a.RuleFiles = None,
+    protocol: a.ProtocolName = None,
+    study: Annotated[Path | None, Option(metavar="DIR", help="Take the model and rule files from this study.")] = None,
+    device: a.Device = "auto",
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Port = 9090,
+) -> None:
+    """Run the ML backend alone.
+
+    It completes tasks in the Label Studio at LABEL_STUDIO_URL, with the token in LABEL_STUDIO_API_KEY.
+    Callers must present KNOWNS_BACKEND_SECRET; if that is not set, a secret is made and printed.
+    """
+    require("backend")
+    import secrets
+
+    import uvicorn
+
+    from knowns.services import free_port
+    from knowns.study import Study
+    from ml_backend.server.app import create_app
+    from ml_backend.server.preparer import preparer_from_environment
+    from ml_backend.server.secret import SECRET_VARIABLE
+
+    free_port(host, port)
+    source = Study.open(study) if study else None
+    given = {"model": model, "prompt": prompt, "method": method, "ppdb": ppdb, "protocol": protocol, "device": device}
+    options = a.model_options(**(dict(source.options) if source else {}) | {k: v for k, v in given.items() if v})
+    a.index_rule_files(options.ppdb)
+    if not (secret := os.environ.get(SECRET_VARIABLE)):
+        say(
+            f"The backend's secret, to give Label Studio as its basic-auth password: {(secret := secrets.token_urlsafe(24))}"
+        )
+    preparer = preparer_from_environment(options, source.settings.data.reference if source else 1)
+    if not preparer.studio:
+        warn("LABEL_STUDIO_URL or LABEL_STUDIO_API_KEY is not set, so no task can be completed.")
+    say(f"Serving {preparer.version} at http://{host}:{port}")
+    uvicorn.run(create_app(preparer, secret), host=host, port=port, log_level="warning")
+
+
+def _say_added(added: "dict[Project, int]") -> None:
+    from converters.exports import PROJECTS
+
+    say("New tasks: " + ", ".join(f"{count} in {PROJECTS[project]}" for project, count in added.items()) + ".")

@@ -1,0 +1,113 @@
+"""Making a study and its tasks."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from converters.errors import InputError, describe, require
+from knowns.commands import arguments as a
+from knowns.console import list_problems, say, warn
+
+if TYPE_CHECKING:
+    from knowns.study import Study
+
+
+def init(
+    folder: a.Folder,
+    valid: Annotated[Path | None, Option(metavar="CORPUS", help="The validation pairs.")] = None,
+    test: Annotated[Path | None, Option(metavar="CORPUS", help="The test pairs.")] = None,
+    valid_simple: Annotated[Path | None, Option(help="The model's validation outputs, one a line.")] = None,
+    test_simple: Annotated[Path | None, Option(help="The model's test outputs, one a line.")] = None,
+    model: a.Model = None,
+    prompt: a.Prompt = None,
+    ppdb: a.RuleFiles = None,
+    protocol: a.ProtocolName = None,
+    sample: Annotated[int | None, Option(min=0, help="Pairs to draw from each split.")] = None,
+    earlier: Annotated[
+        Path | None, Option("--from", metavar="OLD", help="Reuse this study's settings, accounts and answers.")
+    ] = None,
+) -> None:
+    """Start a study: write its study.toml."""
+    from pydantic import ValidationError
+
+    from converters.records import FORMAT
+    from knowns.answers import gather
+    from knowns.inheritance import inherit, inherited_settings
+    from knowns.settings import Settings
+    from knowns.study import Study, as_setting
+
+    old = Study.open(earlier) if earlier else None
+    if not (old or (valid and test)):
+        raise InputError("A study needs --valid CORPUS and --test CORPUS.")
+    values: dict[str, Any] = inherited_settings(old) if old else {"format": FORMAT, "data": {}, "model": {}}
+    paths = {"valid": valid, "test": test, "valid_simple": valid_simple, "test_simple": test_simple}
+    if model or prompt or valid or test or valid_simple or test_simple:  # the old outputs are another model's
+        values["data"] |= {"valid_simple": "", "test_simple": ""}
+    values["data"] |= {name: as_setting(path, folder) for name, path in paths.items() if path}
+    values["data"] |= {"ppdb": [as_setting(path, folder) for path in ppdb]} if ppdb else {}
+    values["data"] |= {"sample": sample} if sample is not None else {}
+    if model:
+        values["model"] |= {"name": as_setting(Path(model), folder) if Path(model).is_dir() else model}
+    values["model"] |= {"prompt": prompt} if prompt else {}
+    if protocol and protocol != values.get("protocol", {}).get("name"):
+        values["protocol"] = {"name": protocol}
+    try:
+        settings = Settings.model_validate(values)
+    except ValidationError as error:
+        raise InputError(describe(error)) from None
+
+    answers = gather(old) if old else None
+    study = Study.create(folder, settings)
+    if old and answers:
+        inherit(study, old, answers)
+        say(
+            f"{len(answers.annotations)} annotations and {len(answers.ratings)} ratings count here wherever their sentences are unchanged."
+        )
+    say(f"Wrote {folder / 'study.toml'}. Next: knowns prepare {folder}")
+
+
+def prepare(
+    folder: a.Folder, workers: a.WorkerCount = 1, scheduler: a.Scheduler = None, device: a.Device = "auto"
+) -> None:
+    """Generate missing outputs, explain each pair, write the tasks, and print the budget."""
+    from knowns.study import Study
+
+    study = Study.open(folder)
+    training = study.training() if study.settings.protocol.pass_mark else []
+    known_answers = study.known_answers()
+    require("backend")
+    from knowns.preparation import explain_study
+    from ml_backend.pipeline import Workers
+
+    a.index_rule_files(study.options.ppdb)
+    if kept := explain_study(study, Workers(workers, scheduler), device):
+        say(f"{kept} pairs are in Label Studio already, and stay as they were prepared.")
+    _select(study, practice=len(training) + len(known_answers))
+
+
+def _select(study: "Study", practice: int) -> None:
+    from converters.exports import PROJECTS
+    from converters.tables import write_csv
+    from knowns.selection import write_tasks
+
+    selection, budget, people = write_tasks(study), study.settings.budget, study.settings.protocol.annotators
+    for project, count in selection.tasks.items():
+        say(f"{PROJECTS[project]}: {count} tasks, {budget.cost(count * people):,.2f}")
+    say(
+        f"Training and known answers: {practice} tasks for each of {people} people, {budget.cost(practice * people):,.2f}"
+    )
+    total = budget.cost((sum(selection.tasks.values()) + practice) * people)
+    say(
+        f"Budget: {total:,.2f}, at {people} annotations a task, {budget.minutes_per_task:g} minutes each, and {budget.hourly_wage:g} an hour."
+    )
+    if budget.limit and total > budget.limit:
+        warn(f"That is over the limit of {budget.limit:,.2f}, where work will stop. Lower `sample`, or raise `limit`.")
+    for reason, count in selection.without_task.items():
+        say(f"No task for {count} sides: {reason}.")
+    listed = study.work / "left-out.csv"
+    write_csv(listed, ("where", "reason"), map(asdict, selection.problems))
+    if selection.problems:
+        warn(f"{len(selection.problems)} pairs are left out, wholly or in part:")
+        list_problems(selection.problems, listed)

@@ -1,0 +1,69 @@
+"""What the commands print. People's text is never read as markup."""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from rich.console import Console
+
+_MOST_PROBLEMS = 50
+_SECONDS_BETWEEN_LINES = 20
+
+
+def _console(*, stderr: bool = False, **options: Any) -> Console:
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, **options)
+
+
+def say(text: object = "") -> None:
+    _console(soft_wrap=True).print(str(text))
+
+
+def warn(text: object) -> None:
+    _console(stderr=True, soft_wrap=True).print(str(text))
+
+
+def say_json(value: Any) -> None:
+    say(json.dumps(value, indent=1))
+
+
+def list_problems(problems: Sequence[object], where_all_are: object = None) -> None:
+    """All of them, unless a file holds them too."""
+    shown = problems[:_MOST_PROBLEMS] if where_all_are else problems
+    for problem in shown:
+        warn(f"  {problem}")
+    if len(shown) < len(problems):
+        warn(f"  … and {len(problems) - len(shown)} more, in {where_all_are}")
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich.box import SIMPLE_HEAD
+    from rich.table import Table
+
+    shown = Table(*headings, box=SIMPLE_HEAD, pad_edge=False)
+    for row in rows:
+        shown.add_row(
+            *("–" if cell is None else f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in row)
+        )
+    _console(width=None if sys.stdout.isatty() else 200).print(shown)
+
+
+@contextmanager
+def progress(label: str, total: int | None = None) -> Iterator[Callable[..., None]]:
+    """Gives a function to call with the amount done, and perhaps a new total. A log gets a line now and then."""
+    from rich.progress import Progress
+
+    console, spoken = _console(stderr=True), time.monotonic()
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(label.replace("[", r"\["), total=total)
+
+        def report(done: int, whole: int | None = total) -> None:
+            nonlocal spoken
+            bar.update(task, completed=done, total=whole)
+            if not console.is_terminal and time.monotonic() - spoken > _SECONDS_BETWEEN_LINES:
+                spoken = time.monotonic()
+                warn(f"{label}: {done:,}" + (f" of {whole:,}" if whole else ""))
+
+        yield report

@@ -1,0 +1,69 @@
+"""Explaining a study's pairs, without ever changing what annotators have been shown."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from converters.errors import InputError
+from converters.files import write_json_lines
+from converters.records import SPLITS, Pair, PairKey, Side
+from converters.votes import read_sides
+from converters.words import same_sentence
+from knowns.connection import was_loaded
+from knowns.console import progress
+from knowns.study import Study
+from ml_backend.pipeline import Job, Workers, run
+from ml_backend.pretrained import revision
+
+_NEW_STUDY = "Its tasks are in Label Studio, and must keep their meaning. Undo the change, or start a study for it with `knowns init NEW --from {}`."
+
+
+def explain_study(study: Study, workers: Workers, device: str) -> int:
+    """Write the study's sides. Returns how many pairs were kept as they are, because their tasks are in Label Studio."""
+    pairs = {split: study.pairs(split) for split in SPLITS}
+    kept = _shown(study, {(split, pair.id): pair for split in SPLITS for pair in pairs[split]})
+    fresh = {split: [pair for pair in pairs[split] if (split, pair.id) not in kept] for split in SPLITS}
+    options = study.options.model_copy(update={"device": device})
+
+    def rows() -> Iterator[dict[str, Any]]:
+        for side in read_sides(study.sides) if kept else ():
+            if side.pair_key in kept:  # only what annotators never see follows the corpus
+                yield side.model_copy(update={"failed": kept[side.pair_key]}).plain()
+        for split in SPLITS:
+            job = Job(options, split, study.settings.data.reference)
+            with progress(f"Explaining {split}", len(fresh[split])) as report:
+                yield from run(job, fresh[split], study.work / "explained.sqlite", workers, report)
+
+    write_json_lines(study.sides, rows())
+    return len(kept)
+
+
+def _shown(study: Study, pairs: dict[PairKey, Pair]) -> dict[PairKey, bool | None]:
+    """The pairs that people may have seen, each with whether the corpus now says that it failed."""
+    shown: dict[PairKey, bool | None] = {}
+    options = study.options
+    weights = revision(options.model) if options.model and Path(options.model).is_dir() else None  # a folder may move
+    for side in read_sides(study.sides) if was_loaded(study) and study.sides.exists() else ():
+        if side.problem or not side.made_by:
+            continue
+        made_by, pair = side.made_by, pairs.get(side.pair_key)
+        is_same_model = made_by.revision == weights if weights else made_by.model == options.model
+        if not is_same_model or (options.model and options.prompt not in (None, made_by.prompt)):
+            raise InputError(
+                f"has another model or prompt than before. {_NEW_STUDY.format(study.folder)}", study.folder
+            )
+        if made_by.protocol != options.protocol:
+            raise InputError(f"has another protocol than before. {_NEW_STUDY.format(study.folder)}", study.folder)
+        if pair and _has_changed(pair, side):
+            cause = (
+                f"the {side.split} pair {side.id!r} has other sentences than before. {_NEW_STUDY.format(study.folder)}"
+            )
+            raise InputError(cause, study.folder)
+        shown[side.pair_key] = pair.failed if pair else side.failed
+    return shown
+
+
+def _has_changed(pair: Pair, side: Side) -> bool:
+    same_output = not pair.simple or same_sentence(pair.simple, side.output or "")
+    same_reference = not side.reference or any(same_sentence(side.reference, text) for text in pair.references)
+    return not (same_sentence(pair.complex, side.complex) and same_output and same_reference)

@@ -1,0 +1,130 @@
+"""Training and known-answer tasks: their file format, their score, and the feedback on a try."""
+
+from collections.abc import Collection
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, ValidationError
+
+from converters.errors import InputError, describe
+from converters.records import Candidate, Interface, Provenance, Record, RuleText, Saliency, Side, digest
+from converters.results import choice_id
+from converters.rules import RULE_TYPES, RuleType, parse_rule, side_words
+from converters.tables import read_table
+from converters.words import Span, penn, tokens
+from label_configs.choices import describe as describe_choice
+from label_configs.interfaces import render_text
+from label_configs.tasks import rules_task
+
+BUNDLED_TRAINING = Path(str(files(__package__) / "training.json"))
+
+_COLUMNS = ("interface", "complex", "simple", "candidates", "saliency")
+
+
+class KeyedRule(Record, extra="allow"):
+    """A rule on offer, and whether to tick it. It may carry any other key of a candidate."""
+
+    rule: RuleText
+    right: bool = False
+    hint: str = ""
+
+
+class Practice(Record):
+    """A task with its answer key. Only `data` may reach an annotator before a try."""
+
+    interface: Interface
+    complex: str = Field(min_length=1)
+    simple: str = Field(min_length=1)
+    saliency: tuple[Saliency, ...] = ()
+    candidates: tuple[KeyedRule, ...] = Field(min_length=1)
+
+    @property
+    def id(self) -> str:
+        return digest(self.complex, self.simple)
+
+    def side(self, protocol: str = "standard") -> Side:
+        return Side(
+            id=self.id,
+            interface=self.interface,
+            split="valid",
+            complex=self.complex,
+            simple=self.simple,
+            saliency=self.saliency,
+            candidates=tuple(self._candidate(number, keyed) for number, keyed in enumerate(self.candidates)),
+            made_by=Provenance(protocol=protocol),
+        )
+
+    def data(self, protocol: str) -> dict[str, Any]:
+        data: dict[str, Any] = rules_task(self.side(protocol))["data"]
+        return data
+
+    def score(self, chosen: Collection[str]) -> float:
+        """The share of the offered rules that were rightly ticked or rightly left."""
+        return sum(keyed.right == (keyed.rule in chosen) for keyed in self.candidates) / len(self.candidates)
+
+    def found(self, chosen: Collection[str]) -> dict[RuleType, tuple[int, int]]:
+        """For each type of rule, how many of the right ones were chosen, and how many there are."""
+        right = [keyed.rule for keyed in self.candidates if keyed.right]
+        by_type = {kind: [rule for rule in right if parse_rule(rule).type == kind] for kind in RULE_TYPES}
+        return {kind: (sum(rule in chosen for rule in rules), len(rules)) for kind, rules in by_type.items()}
+
+    def feedback(self, chosen: Collection[str], pass_mark: float) -> str:
+        """HTML that colours each choice by how it was answered, and gives a hint for each mistake."""
+        side = self.side()
+        marks = [
+            {
+                "id": choice_id(keyed.rule),
+                "is_right": keyed.right == (keyed.rule in chosen),
+                "was_ticked": keyed.rule in chosen,
+                "hint": keyed.hint,
+                "html": describe_choice(side, candidate),
+            }
+            for keyed, candidate in zip(self.candidates, side.candidates, strict=True)
+        ]
+        return render_text("feedback.html", marks=marks, score=self.score(chosen), pass_mark=pass_mark)
+
+    def _candidate(self, number: int, keyed: KeyedRule) -> Candidate:
+        """What the file leaves out is worked out from the rule. Nothing of the key is carried over."""
+        rule = parse_rule(keyed.rule)
+        old, new = side_words(rule.complex), side_words(rule.simple)
+        stops = "." in new and "." not in old
+        kind = (
+            "split"
+            if stops
+            else "move"
+            if old == new
+            else "substitute"
+            if old and new
+            else "delete"
+            if old
+            else "insert"
+        )
+        derived = {
+            "kind": kind,
+            "group": number,
+            "complex_spans": [] if stops else _find(old, self.complex),
+            "simple_spans": _find(["."] if stops else new, self.simple),
+        }
+        given = keyed.model_dump(exclude={"right", "hint", "suggested", "support"})
+        return Candidate.model_validate(derived | given | {"type": rule.type})
+
+
+def read_practice(path: Path) -> list[Practice]:
+    tasks = []
+    for row in read_table(path, lambda heading: heading if heading in _COLUMNS else None, _COLUMNS[:4]):
+        try:
+            tasks.append(Practice.model_validate(row.cells))
+            tasks[-1].side()
+        except ValidationError as error:
+            raise row.error(describe(error)) from None
+    if len({(task.interface, task.id) for task in tasks}) < len(tasks):
+        raise InputError("has the same two sentences twice for one interface", path)
+    return tasks
+
+
+def _find(words: list[str], sentence: str) -> list[Span]:
+    cut = tokens(sentence)
+    keys = [penn(token.text) for token in cut]
+    starts = (start for start in range(len(keys)) if words and keys[start : start + len(words)] == words)
+    return [(cut[start].start, cut[start + len(words) - 1].end) for start in starts][:1]

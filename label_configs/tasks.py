@@ -1,0 +1,88 @@
+"""Tasks as Label Studio imports them: a side's record, plus what its interface displays."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from converters.exports import Project, ReviewItem
+from converters.highlights import differences, pieces
+from converters.records import FORMAT, Explanation, Side
+from converters.words import literal
+from label_configs.choices import choices, options
+from label_configs.glossary import plain_name
+from label_configs.interfaces import render_text
+
+Task = dict[str, Any]
+
+
+def rules_task(side: Side) -> Task:
+    """A Really-Know or Should-Know task."""
+    protocol = side.made_by.protocol if side.made_by else "standard"
+    display = {
+        "sentences_html": _sentences(side, side.interface),
+        "saliency_html": render_text("saliency.html", side=side),
+        "trees_html": render_text("trees.html", trees=[_nested(tree) for tree in side.trees or ()]),
+        **choices(side, can_be_harmful=protocol == "standard"),
+    }
+    return _task(side, display)
+
+
+def rating_task(side: Side) -> Task:
+    """A Rating task, from a Really-Know side."""
+    side = side.model_copy(update={"saliency": (), "trees": None, "notes": ()})
+    return _task(side, {"interface": "rating", "sentences_html": _sentences(side, "rating")})
+
+
+def review_task(side: Side, rule: str, chosen_by: int, out_of: int) -> Task:
+    item = ReviewItem(format=FORMAT, of=side.interface, split=side.split, id=side.id, rule=rule)
+    display = {
+        "sentences_html": _sentences(side.model_copy(update={"notes": ()}), side.interface),
+        "rule_html": render_text("typed_rule.html", rule=rule, chosen_by=chosen_by, out_of=out_of),
+    }
+    return {"data": item.plain() | {"interface": "review", "complex": side.complex, "simple": side.simple} | display}
+
+
+def unprepared_data(fields: Mapping[str, Any], problem: str | None = None) -> dict[str, Any]:
+    """The data of a task that has no choices yet, or that can have none for the reason given."""
+    display = {"sentences_html": render_text("unprepared.html", problem=problem), "saliency_html": "", "trees_html": ""}
+    return {"simple": "", **fields, **display, "lexical": [], "syntactic": []} | (
+        {"problem": problem} if problem else {}
+    )
+
+
+def is_waiting(data: Mapping[str, Any]) -> bool:
+    """Whether the backend has yet to see this task."""
+    return not (data.get("made_by") or data.get("problem") or data.get("interface") == "review")
+
+
+def _task(side: Side, display: Mapping[str, Any]) -> Task:
+    data = side.plain() | dict(display)
+    failed = data.pop("failed", None)
+    return {"data": data} | ({} if failed is None else {"meta": {"failed": failed}})
+
+
+def _sentences(explanation: Explanation, project: Project) -> str:
+    dropped, added = differences(explanation.complex, explanation.simple)
+    offered = options(explanation) if project != "rating" else []
+    return render_text(
+        "sentences.html",
+        old=pieces(explanation.complex, dropped, [option.complex_spans for option in offered]),
+        new=pieces(explanation.simple, added, [option.simple_spans for option in offered]),
+        is_human=project == "should-know",
+        notes=explanation.notes,
+        has_no_choices=project != "rating" and not offered,
+    )
+
+
+def _nested(tree: str) -> list[Any]:
+    """Penn Treebank notation as nested lists of a plain name and its parts. Tags of single words are left out."""
+    stack: list[list[Any]] = [[]]
+    for word, label in re.findall(r"\(\S+ ([^\s()]+)\)|\((\S+)|\)", tree):
+        if word:
+            stack[-1].append(literal(word))
+        elif label:
+            stack.append([plain_name(label)])
+        elif len(stack) > 1:
+            phrase = stack.pop()
+            stack[-1].append(phrase)
+    return stack[0]

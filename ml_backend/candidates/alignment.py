@@ -1,0 +1,114 @@
+"""Which tokens the two sentences share, and which of those kept their order."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ml_backend.encoder import Encoder, Vectors
+from ml_backend.syntax.tree import Parse, Stretch
+
+CONTENT_TAGS = ("NN", "VB", "JJ", "RB", "CD", "FW")
+_LIGHT_VERBS = {"be", "have", "do"}
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A parse with the encoder's vectors, by layer and token."""
+
+    parse: Parse
+    vectors: Vectors
+
+    @classmethod
+    def of(cls, parses: Sequence[Parse], encoder: Encoder | None) -> list[Self]:
+        """Without an encoder there are no vectors, which is enough for the thesis's recipe."""
+        vectors = encoder.tokens([p.tokens for p in parses]) if encoder else [np.empty(0, np.float32)] * len(parses)
+        return [cls(parse, found) for parse, found in zip(parses, vectors, strict=True)]
+
+    @cached_property
+    def is_content(self) -> list[bool]:
+        """Whether each token carries meaning of its own, unlike *the*, *of*, *was* and punctuation."""
+        parse = self.parse
+        return [
+            is_word and tag.startswith(CONTENT_TAGS) and lemma not in _LIGHT_VERBS
+            for is_word, tag, lemma in zip(parse.is_word, parse.tags, parse.lemmas, strict=True)
+        ]
+
+
+class Block(NamedTuple):
+    """Tokens that stand unchanged in both sentences."""
+
+    old: Stretch
+    new: Stretch
+
+
+class Alignment:
+    """`kept` blocks are in the same order in both sentences; `moved` ones are not."""
+
+    def __init__(self, old: Sentence, new: Sentence) -> None:
+        self.old, self.new = old, new
+        self.similarity = old.vectors @ new.vectors.transpose(0, 2, 1)
+        """Cosines by layer, complex token and simple token."""
+        blocks = self._shared_blocks(min_content=1, taken=[])
+        self.kept = self._in_order(blocks)
+        self.moved = [block for block in blocks if block not in self.kept]
+        # "the" and "of" are anchors only where they stand in order between better ones.
+        for old_gap, new_gap in self._gaps():
+            self.kept += self._in_order(self._shared_blocks(0, blocks, old_gap, new_gap))
+        self.kept.sort()
+        self.strays = [b for b in self._shared_blocks(0, self.kept + self.moved) if old.parse.trimmed(b.old).tokens]
+        """Function words that stand in both sentences, out of order: moved, or there by chance."""
+
+    @cached_property
+    def partners(self) -> tuple[dict[int, int], dict[int, int]]:
+        """The token that each anchored token stands for in the other sentence: from the complex, and from the simple."""
+        pairs = [pair for b in self.kept + self.moved for pair in zip(b.old.tokens, b.new.tokens, strict=True)]
+        return dict(pairs), {new: old for old, new in pairs}
+
+    def weight(self, block: Block) -> float:
+        return sum(0.1 + 0.4 * self.old.parse.is_word[i] + 0.5 * self.old.is_content[i] for i in block.old.tokens)
+
+    def _gaps(self) -> list[tuple[Stretch, Stretch]]:
+        ends = [(0, 0), *((block.old.end, block.new.end) for block in self.kept)]
+        starts = [*((b.old.start, b.new.start) for b in self.kept), (len(self.old.parse), len(self.new.parse))]
+        return [(Stretch(e[0], s[0]), Stretch(e[1], s[1])) for e, s in zip(ends, starts, strict=True)]
+
+    def _shared_blocks(
+        self, min_content: int, taken: list[Block], old: Stretch | None = None, new: Stretch | None = None
+    ) -> list[Block]:
+        """Equal runs of free tokens, the weightiest first. Of two equal runs, that with the likelier context wins."""
+        free_old = set(old.tokens if old else range(len(self.old.parse))) - {i for b in taken for i in b.old.tokens}
+        free_new = set(new.tokens if new else range(len(self.new.parse))) - {j for b in taken for j in b.new.tokens}
+        old_keys, new_keys = self.old.parse.keys, self.new.parse.keys
+        equal = {(i, j) for i in free_old for j in free_new if old_keys[i] == new_keys[j]}
+        found = []
+        while runs := [run for run in _runs(equal) if sum(self.old.is_content[slice(*run.old)]) >= min_content]:
+            best = max(runs, key=lambda run: (self.weight(run) + self.similarity[1, run.old.start, run.new.start], run))
+            found.append(best)
+            equal = {(i, j) for i, j in equal if i not in best.old.tokens and j not in best.new.tokens}
+        return found
+
+    def _in_order(self, blocks: list[Block]) -> list[Block]:
+        """The heaviest chain of blocks that rises in both sentences."""
+        chains: list[tuple[float, list[Block]]] = []
+        for block in sorted(blocks):
+            before = [chain for chain in chains if chain[1][-1].new.end <= block.new.start]
+            weight, chain = max(before, default=(0.0, []))
+            chains.append((weight + self.weight(block), [*chain, block]))
+        return max(chains, default=(0.0, []))[1]
+
+
+def _runs(equal: set[tuple[int, int]]) -> Iterator[Block]:
+    for i, j in equal:
+        if (i - 1, j - 1) not in equal:
+            length = 1
+            while (i + length, j + length) in equal:
+                length += 1
+            yield Block(Stretch(i, i + length), Stretch(j, j + length))
+
+
+def running(values: np.ndarray) -> np.ndarray:
+    """Running totals from zero, so that the sum over any stretch is one subtraction."""
+    return np.concatenate([np.zeros((1, *values.shape[1:]), dtype=np.float32), values.cumsum(axis=0, dtype=np.float32)])

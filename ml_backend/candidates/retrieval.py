@@ -1,0 +1,116 @@
+"""The rules of rule files that really apply to a pair: their words and slots stand in both sentences."""
+
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, product
+
+from converters.rules import Rule, Side, Slot, side_words
+from ml_backend.candidates.alignment import Alignment
+from ml_backend.candidates.edits import Edit
+from ml_backend.ppdb.index import Entry, Index
+from ml_backend.syntax.slots import Matcher
+from ml_backend.syntax.tree import NOWHERE, Parse, Stretch
+
+_LONGEST_KEY = 6
+_MOST_PLACES = 8
+
+
+@dataclass(frozen=True)
+class Retrieved:
+    """A rule, where its own words stand, and the bare edit at its core."""
+
+    rule: Rule
+    file: str
+    edit: Edit
+    old: tuple[Stretch, ...]
+    new: tuple[Stretch, ...]
+    slots: tuple[str, ...]
+
+
+def entries(old: Parse, new: Parse, indexes: Sequence[Index]) -> list[Entry]:
+    """Rules whose keys are phrases that one sentence has more of than the other, best first."""
+    before, after = _phrases(old), _phrases(new)
+    keys = {"", *(before - after)}, {"", *(after - before)}
+    found = [entry for index in indexes for entry in index.by_keys(*keys)]
+    return sorted(found, key=lambda entry: (-entry.score, entry))
+
+
+def retrieve(alignment: Alignment, indexes: Sequence[Index]) -> list[Retrieved]:
+    """Near-copies are folded: for each edit, the best lexical rule and the best syntactic one."""
+    if not indexes:
+        return []
+    old, new = Matcher(alignment.old.parse), Matcher(alignment.new.parse)
+    old_words, new_words = set(old.parse.keys), set(new.parse.keys)
+    best: dict[tuple[Edit, str], Retrieved] = {}
+    for entry in entries(old.parse, new.parse, indexes):
+        if not (_spelled_from(entry.complex, old_words) and _spelled_from(entry.simple, new_words)):
+            continue
+        for found in _applications(entry, alignment, old, new):
+            rival = best.setdefault((found.edit, found.rule.type), found)
+            if found.rule.type == "lexical" and len(found.rule.complex) < len(rival.rule.complex):
+                best[found.edit, "lexical"] = found  # hard → easy says all that "is hard to → is easy to" does
+    return list(best.values())
+
+
+def _phrases(parse: Parse) -> Counter[str]:
+    ends = ((start, start + length) for start in range(len(parse)) for length in range(1, _LONGEST_KEY + 1))
+    return Counter(" ".join(parse.keys[start:end]) for start, end in ends if end <= len(parse))
+
+
+def _spelled_from(side: str, words: set[str]) -> bool:
+    return all(part in words or part[0] == "[" for part in side.split())
+
+
+def _applications(entry: Entry, alignment: Alignment, old: Matcher, new: Matcher) -> Iterator[Retrieved]:
+    rule = entry.rule
+    olds = islice(old.matches(rule.complex), _MOST_PLACES) if rule.complex else [[]]
+    news = islice(new.matches(rule.simple), _MOST_PLACES) if rule.simple else [[]]
+    for old_match, new_match in product(olds, news):
+        old_slots, new_slots = (
+            dict(zip(rule.complex, old_match, strict=True)),
+            dict(zip(rule.simple, new_match, strict=True)),
+        )
+        shared = [slot for slot in rule.slots if slot in old_slots and slot in new_slots]
+        if not all(_are_counterparts(alignment, old_slots[slot], new_slots[slot]) for slot in shared):
+            continue
+        dropped = _changed(rule.complex, old_match, side_words(rule.simple), alignment.partners[0])
+        added = _changed(rule.simple, new_match, side_words(rule.complex), alignment.partners[1])
+        if dropped is None or added is None:
+            continue
+        dropped, added = old.parse.trimmed(dropped), new.parse.trimmed(added)
+        if dropped.tokens or added.tokens:
+            kind = "substitute" if dropped.tokens and added.tokens else "delete" if dropped.tokens else "insert"
+            yield Retrieved(
+                rule,
+                entry.file,
+                Edit(kind, dropped, added),  # type: ignore[arg-type]
+                _word_runs(rule.complex, old_match),
+                _word_runs(rule.simple, new_match),
+                tuple(
+                    old.parse.quote(old_slots[slot]) if slot in old_slots else new.parse.quote(new_slots[slot])
+                    for slot in rule.slots
+                ),
+            )
+
+
+def _are_counterparts(alignment: Alignment, old: Stretch, new: Stretch) -> bool:
+    """A slot must hold the same part of both sentences: some of its words, unless all were rewritten."""
+    partners = [alignment.partners[0][index] for index in old.tokens if index in alignment.partners[0]]
+    return any(index in new.tokens for index in partners) or not partners
+
+
+def _changed(side: Side, match: list[Stretch], other_words: list[str], anchored: Container[int]) -> Stretch | None:
+    """The side's words that the other side lacks; None if the sentences in fact kept them all."""
+    own = [at.start for part, at in zip(side, match, strict=True) if isinstance(part, str) and part not in other_words]
+    if not own:
+        return NOWHERE
+    return None if all(index in anchored for index in own) else Stretch(own[0], own[-1] + 1)
+
+
+def _word_runs(side: Side, match: list[Stretch]) -> tuple[Stretch, ...]:
+    runs: list[Stretch] = []
+    for part, at in zip(side, match, strict=True):
+        if not isinstance(part, Slot):
+            runs.append(Stretch(runs.pop().start, at.end) if runs and runs[-1].end == at.start else at)
+    return tuple(runs)

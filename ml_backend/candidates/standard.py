@@ -1,0 +1,105 @@
+"""The `standard` protocol's candidates: edits read off the pair, joined by the rule files' rules that apply."""
+
+from collections.abc import Sequence
+
+from converters.records import Candidate
+from converters.words import overlaps
+from ml_backend.candidates.alignment import Alignment, Block, Sentence
+from ml_backend.candidates.edits import Edit, crosses, possible_edits
+from ml_backend.candidates.features import features
+from ml_backend.candidates.ranking import MOST_CANDIDATES, Coefficients, Rivalry, chances, fitted, select
+from ml_backend.candidates.retrieval import Retrieved, retrieve
+from ml_backend.candidates.wording import word
+from ml_backend.ppdb.index import Index
+
+_MOST_REWORDINGS = 2
+"""Rules of a rule file that say again, in other words, what a candidate says."""
+
+
+def propose(
+    old: Sentence, new: Sentence, indexes: Sequence[Index] = (), coefficients: Coefficients | None = None
+) -> list[Candidate]:
+    """Groups stand in the order of the sentence, and each group's best candidate first."""
+    if not (len(old.parse) and len(new.parse)):
+        return []
+    alignment = Alignment(old, new)
+    retrieved = retrieve(alignment, indexes)
+    edits = list(dict.fromkeys([*possible_edits(alignment), *(found.edit for found in retrieved)]))
+    if not edits:
+        return []
+    rivalry = Rivalry.of(alignment, edits)
+    chance = chances(features(alignment, edits), rivalry, coefficients or fitted())
+    suggested, alternatives = select(chance, rivalry, {edits.index(found.edit) for found in retrieved})
+    offered = [edits[index] for index in suggested + alternatives]
+
+    groups = _groups(offered, len(suggested), alignment)
+    candidates = {
+        edit: _candidate(alignment, edit, groups[edit], place < len(suggested), retrieved)
+        for place, edit in enumerate(offered)
+    }
+    rewordings = [
+        _reworded(candidates[found.edit], found, alignment)
+        for found in retrieved
+        if found.edit in candidates and str(found.rule) != candidates[found.edit].rule
+    ]
+    chosen = [*candidates.values(), *rewordings[:_MOST_REWORDINGS]][:MOST_CANDIDATES]
+    return sorted(chosen, key=lambda candidate: candidate.group)
+
+
+def _candidate(alignment: Alignment, edit: Edit, group: int, suggested: bool, retrieved: list[Retrieved]) -> Candidate:
+    wording = word(alignment, edit)
+    file = next((found.file for found in retrieved if found.rule == wording.rule), None)
+    return Candidate(
+        rule=str(wording.rule),
+        type=wording.rule.type,
+        kind=edit.kind,
+        complex_spans=(alignment.old.parse.span(edit.old),) if edit.old.tokens else (),
+        simple_spans=(alignment.new.parse.span(edit.new),) if edit.new.tokens else (),
+        origin="ppdb" if file else "alignment",
+        rule_file=file,
+        group=group,
+        suggested=suggested,
+        slots=wording.slots,
+        lemmas=str(wording.lemmas),
+        pattern=str(wording.pattern),
+    )
+
+
+def _reworded(candidate: Candidate, found: Retrieved, alignment: Alignment) -> Candidate:
+    """The same edit in a rule file's words. It keeps the edit's lemmas and pattern, so analysis can join the two."""
+    return candidate.model_copy(
+        update={
+            "rule": str(found.rule),
+            "type": found.rule.type,
+            "complex_spans": tuple(map(alignment.old.parse.span, found.old)),
+            "simple_spans": tuple(map(alignment.new.parse.span, found.new)),
+            "origin": "ppdb",
+            "rule_file": found.file,
+            "suggested": False,
+            "slots": found.slots,
+        }
+    )
+
+
+def _groups(offered: list[Edit], suggested: int, alignment: Alignment) -> dict[Edit, int]:
+    """Each suggested edit leads a group. An alternative joins the leader that it shares most words with."""
+    leaders = {edit: edit for edit in offered[:suggested]}
+    for edit in offered[suggested:]:
+        rivals = [leader for leader in dict.fromkeys(leaders.values()) if _are_rivals(edit, leader)]
+        leaders[edit] = max(rivals, key=lambda leader: _shared(edit, leader), default=edit)
+
+    def position(edit: Edit) -> tuple[float, Edit]:
+        before = [old for new, old in alignment.partners[1].items() if new < edit.new.start]
+        return edit.old.start if edit.old.tokens else max(before, default=-1) + 0.5, edit
+
+    order = sorted(set(leaders.values()), key=position)
+    return {edit: order.index(leader) for edit, leader in leaders.items()}
+
+
+def _are_rivals(first: Edit, second: Edit) -> bool:
+    swapped = first.kind == second.kind == "move" and crosses(Block(*first[1:]), Block(*second[1:]))
+    return swapped or overlaps([first.old], [second.old]) or overlaps([first.new], [second.new])
+
+
+def _shared(first: Edit, second: Edit) -> int:
+    return len({*first.old.tokens} & {*second.old.tokens}) + len({*first.new.tokens} & {*second.new.tokens})

@@ -1,0 +1,163 @@
+"""From pairs to explanations: generate, attribute, parse, and propose."""
+
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from converters.corpus import unusable
+from converters.errors import KnownsError
+from converters.records import Candidate, Explanation, Pair, Provenance, Saliency, Side, Split
+from converters.words import same_sentence
+from ml_backend.candidates import standard, thesis
+from ml_backend.candidates.alignment import Sentence
+from ml_backend.encoder import encoder
+from ml_backend.options import Options
+from ml_backend.ppdb.index import Index
+from ml_backend.pretrained import revision
+from ml_backend.saliency.table import saliency
+from ml_backend.simplifier.model import Simplifier
+from ml_backend.syntax.parser import Parser
+
+T = TypeVar("T")
+
+SUPPLIED = "The output was supplied with the data. The table shows what {model} would rely on to write it."
+UNFINISHED = "The model had not finished this output when it reached the length limit."
+UNPARSED = "A sentence could not be parsed, so changes of structure may be missing from the choices."
+
+logger = logging.getLogger(__name__)
+
+
+class Explainer:
+    """Holds the loaded models. No pair can stop a batch: one that fails comes back with its `problem`."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.indexes = [Index(path) for path in options.ppdb]
+        self.parser = Parser(options.benepar)
+        self.encoder = encoder() if options.protocol == "standard" else None
+        attention = "eager" if options.method == "cross-attention" else None
+        self.simplifier = (
+            Simplifier.load(options.model, options.prompt, options.device, attention) if options.model else None
+        )
+        self.provenance = Provenance(
+            protocol=options.protocol,
+            model=options.model,
+            revision=options.model and revision(options.model),
+            prompt=self.simplifier.prompt if self.simplifier else None,
+            method=options.method if options.model else None,
+            parser=self.parser.name,
+            rule_files=tuple(index.name for index in self.indexes),
+        )
+
+    def explain(self, pairs: Sequence[Pair]) -> list[Explanation]:
+        """Each pair's output, explained."""
+        return self._each(pairs, lambda batch: self._explain(batch, {}), self._left_out)
+
+    def sides(self, pairs: Sequence[Pair], split: Split, reference: int = 1) -> list[list[Side]]:
+        """Each pair's Really-Know side and, if it has references, the Should-Know side of the one so numbered."""
+
+        def left_out(pair: Pair, reason: str) -> list[Side]:
+            return [Side(**dict(self._left_out(pair, reason)), interface="really-know", split=split)]
+
+        return self._each(pairs, lambda batch: self._sides(batch, split, reference), left_out)
+
+    def _each(
+        self, pairs: Sequence[Pair], work: Callable[[Sequence[Pair]], list[T]], left_out: Callable[[Pair, str], T]
+    ) -> list[T]:
+        reasons = [self._refusal(pair) for pair in pairs]
+        usable = [pair for pair, reason in zip(pairs, reasons, strict=True) if not reason]
+        try:
+            done = iter(work(usable))
+        except (KnownsError, OSError, MemoryError):
+            raise
+        except Exception as error:
+            if len(pairs) > 1:
+                return [result for pair in pairs for result in self._each([pair], work, left_out)]
+            logger.info("pair %s could not be explained", pairs[0].id, exc_info=True)
+            return [left_out(pairs[0], f"it could not be explained ({type(error).__name__}: {error})")]
+        return [left_out(pair, reason) if reason else next(done) for pair, reason in zip(pairs, reasons, strict=True)]
+
+    def _refusal(self, pair: Pair) -> str | None:
+        if self.simplifier:
+            return unusable(pair) or self.simplifier.too_long(pair)
+        return unusable(pair) or (None if pair.simple else "it has no output, and there is no model to write one")
+
+    def _left_out(self, pair: Pair, reason: str) -> Explanation:
+        return Explanation(id=pair.id, complex=pair.complex, simple=pair.simple or "", problem=reason)
+
+    def _explain(self, pairs: Sequence[Pair], read: dict[str, Sentence]) -> list[Explanation]:
+        notes: list[tuple[str, ...]] = [()] * len(pairs)
+        tables: list[tuple[Saliency, ...]] = [()] * len(pairs)
+        if self.simplifier:
+            pairs, missing = list(pairs), [row for row, pair in enumerate(pairs) if not pair.simple]
+            notes = [(SUPPLIED.format(model=self.options.model),)] * len(pairs)
+            for row, output in zip(missing, self.simplifier.generate([pairs[row] for row in missing]), strict=True):
+                pairs[row] = pairs[row].model_copy(update={"simple": output.text})
+                notes[row] = () if output.finished else (UNFINISHED,)
+            tables = saliency(self.simplifier, pairs, self.options.method)
+        self._read((text for pair in pairs for text in (pair.complex, pair.simple) if text), read)
+        return [
+            self._explanation(pair.id, read[pair.complex], read[pair.simple], table, note)
+            if pair.simple
+            else self._left_out(pair, "the model wrote nothing")
+            for pair, table, note in zip(pairs, tables, notes, strict=True)
+        ]
+
+    def _sides(self, pairs: Sequence[Pair], split: Split, reference: int) -> list[list[Side]]:
+        read: dict[str, Sentence] = {}
+        found = []
+        for pair, output in zip(pairs, self._explain(pairs, read), strict=True):
+            if output.problem:
+                found.append([Side(**dict(output), interface="really-know", split=split)])
+                continue
+            sentences = self._read(pair.references, dict(read))  # a copy, so that a batch holds one pair's references
+            humans = [self._explanation(pair.id, read[pair.complex], sentences[text]) for text in pair.references]
+            found.append(_with_references(pair, split, output, humans, min(reference, len(humans)) - 1))
+        return found
+
+    def _read(self, texts: Iterable[str], read: dict[str, Sentence]) -> dict[str, Sentence]:
+        parses = self.parser.parse([text for text in dict.fromkeys(texts) if text not in read])
+        read |= {s.parse.text: s for s in Sentence.of(parses, self.encoder)}
+        return read
+
+    def _explanation(
+        self, name: str, old: Sentence, new: Sentence, table: tuple[Saliency, ...] = (), notes: tuple[str, ...] = ()
+    ) -> Explanation:
+        candidates: list[Candidate] = []
+        if not same_sentence(old.parse.text, new.parse.text):
+            if self.options.protocol == "thesis":
+                candidates = thesis.propose(old.parse, new.parse, table, self.indexes)
+            else:
+                candidates = standard.propose(old, new, self.indexes)
+        is_parsed = old.parse.brackets is not None and new.parse.brackets is not None
+        return Explanation(
+            id=name,
+            complex=old.parse.text,
+            simple=new.parse.text,
+            saliency=table,
+            candidates=tuple(candidates),
+            trees=(old.parse.bracketed(), new.parse.bracketed()) if is_parsed else None,
+            notes=(notes if table or UNFINISHED in notes else ()) + (() if is_parsed else (UNPARSED,)),
+            made_by=self.provenance,
+        )
+
+
+def _with_references(
+    pair: Pair, split: Split, output: Explanation, humans: list[Explanation], shown: int
+) -> list[Side]:
+    """The two sides, with what only the other references can tell: each edit's support, and the human floor."""
+    made = [{candidate.rule for candidate in human.candidates} for human in humans]
+    shared = pair.model_dump(include={"references", "grade", "operation", "failed"})
+    shared |= {"split": split, "output": output.simple, "reference": humans[shown].simple if humans else None}
+
+    def supported(explanation: Explanation) -> dict[str, object]:
+        counts = [sum(c.rule in rules for rules in made) if made else None for c in explanation.candidates]
+        candidates = [c.model_copy(update={"support": n}) for c, n in zip(explanation.candidates, counts, strict=True)]
+        return dict(explanation) | shared | {"candidates": candidates}
+
+    sides = [supported(output) | {"interface": "really-know"}]
+    if humans:
+        other = humans[(shown + 1) % len(humans)].candidates
+        floor = [candidate.rule for candidate in other if candidate.suggested] if len(humans) > 1 else None
+        sides.append(supported(humans[shown]) | {"interface": "should-know", "other_human_rules": floor})
+    return [Side.model_validate(side) for side in sides]

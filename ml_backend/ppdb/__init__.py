@@ -1,0 +1,1 @@
+"""Rule files: reading, indexing and downloading them."""

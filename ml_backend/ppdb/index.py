@@ -1,0 +1,164 @@
+"""An on-disk index for each rule file, built once and reused until the file changes.
+
+A rule is filed under a *key* for each side: its longest run of words that the other side lacks.
+A pair's rules are then those whose two keys occur in its two sentences. A full-text table of the
+syntactic rules, in order of score, answers the thesis's question: the best rules with these two words.
+"""
+
+import re
+import sqlite3
+from collections.abc import Callable, Collection, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from json import dumps, loads
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock
+
+from converters.errors import InputError, KnownsError
+from converters.files import replacing
+from converters.records import digest
+from converters.rules import EMPTY, Rule, parse_side
+from converters.words import fold
+from ml_backend.cache import cache_folder
+from ml_backend.ppdb.formats import read_lines
+
+_LAYOUT = 1
+_SLOT = re.compile(r" ?\[[^\s\[\]]+,\d+\] ?")
+_MALFORMED_SHOWN = 5
+_WORD_CHARACTERS = "!#$%&()*+,-./:;<=>?@[\\]^_`{|}~"
+
+_CREATE = """
+    PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -200000;
+    CREATE TABLE about (summary);
+    CREATE TEMP TABLE loaded (complex_key, simple_key, complex, simple, score, complex_words, simple_words);
+"""
+_ARRANGE = f"""
+    CREATE TABLE rules (complex_key, simple_key, complex, simple, score);
+    CREATE TEMP TABLE ranked AS SELECT * FROM loaded ORDER BY score DESC;
+    INSERT INTO rules SELECT complex_key, simple_key, complex, simple, score FROM ranked;
+    CREATE INDEX by_keys ON rules (complex_key, simple_key);
+    CREATE VIRTUAL TABLE words USING fts5 (
+        complex, simple, content='', detail=column, columnsize=0, tokenize="ascii tokenchars '''{_WORD_CHARACTERS}'"
+    );
+    INSERT INTO words (words, rank) VALUES ('hashsize', 67108864);
+    INSERT INTO words (rowid, complex, simple)
+        SELECT rowid, complex_words, simple_words FROM ranked WHERE complex_words IS NOT NULL;
+"""
+
+
+class Entry(NamedTuple):
+    """A rule as its file spells it. Most retrieved rules are turned down before they need parsing."""
+
+    complex: str
+    simple: str
+    score: float
+    file: str
+
+    @property
+    def rule(self) -> Rule:
+        return Rule.of(parse_side(self.complex), parse_side(self.simple))
+
+
+@dataclass(frozen=True)
+class Summary:
+    rules: int
+    malformed: int
+    malformed_lines: list[int]
+    """The first few."""
+
+
+class Index:
+    """One rule file's index. Opening it builds it if need be; `report` hears the bytes read."""
+
+    def __init__(self, path: Path, report: Callable[[int], None] = lambda _: None) -> None:
+        self.name = path.name
+        location = cache_folder("ppdb") / f"{fingerprint(path)}.sqlite"
+        with FileLock(location.with_suffix(".lock")):
+            if not location.exists():
+                _build(path, location, report)
+        self._database = sqlite3.connect(
+            f"{location.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False
+        )
+        self.summary = Summary(**loads(self._database.execute("SELECT summary FROM about").fetchone()[0]))
+
+    def by_keys(self, complex_keys: Collection[str], simple_keys: Collection[str]) -> list[Entry]:
+        among = "IN (SELECT value FROM json_each(?))"
+        keys = dumps(sorted(complex_keys)), dumps(sorted(simple_keys))
+        return list(self._select(f"rules WHERE complex_key {among} AND simple_key {among}", *keys))
+
+    def syntactic(self, complex_words: Collection[str], simple_word: str | None = None) -> Iterator[Entry]:
+        """Rules with slots that have one of these words on the complex side and that one on the simple, best first."""
+        if not complex_words:
+            return iter(())
+        query = f"complex: ({' OR '.join(map(_quoted, complex_words))})"
+        query += f" AND simple: {_quoted(simple_word)}" if simple_word else ""
+        join = "words JOIN rules ON rules.rowid = words.rowid WHERE words MATCH ? ORDER BY words.rowid"
+        return self._select(join, query)
+
+    def lookup(self, phrase: str, most: int) -> list[Entry]:
+        """The best rules that rewrite a phrase, or have it among their words if it is a single word."""
+        phrase = " ".join(fold(phrase).split())
+        found = list(self._select("rules WHERE complex_key = ? ORDER BY rowid LIMIT ?", phrase, most))
+        if phrase and " " not in phrase:
+            found += [entry for _, entry in zip(range(most), self.syntactic([phrase]), strict=False)]
+        return sorted(dict.fromkeys(found), key=lambda entry: -entry.score)[:most]
+
+    def _select(self, source: str, *values: object) -> Iterator[Entry]:
+        rows = self._database.execute(f"SELECT rules.complex, rules.simple, score FROM {source}", values)
+        return (Entry(complex_side, simple_side, score, self.name) for complex_side, simple_side, score in rows)
+
+
+def fingerprint(path: Path) -> str:
+    """Changes when the file does."""
+    if not path.is_file():
+        raise InputError("there is no such rule file", path)
+    status = path.stat()
+    return digest(_LAYOUT, path.resolve(), status.st_size, status.st_mtime_ns)
+
+
+def _build(path: Path, location: Path, report: Callable[[int], None]) -> None:
+    for abandoned in location.parent.glob(f".{location.name}.*.tmp"):  # by a build that was killed
+        abandoned.unlink()
+    malformed, first_malformed = 0, []
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        nonlocal malformed
+        for number, line in read_lines(path, report):
+            if line:
+                yield _row(*line)
+            elif (malformed := malformed + 1) <= _MALFORMED_SHOWN:
+                first_malformed.append(number)
+
+    try:
+        with replacing(location) as scratch, closing(sqlite3.connect(scratch)) as database:
+            database.executescript(_CREATE)
+            count = database.executemany("INSERT INTO loaded VALUES (?, ?, ?, ?, ?, ?, ?)", rows()).rowcount
+            if count < max(1, malformed / 10):
+                raise InputError(
+                    "holds no rules: expected PPDB lines, or a phrase and its paraphrase on each line", path
+                )
+            database.executescript(_ARRANGE)
+            summary = Summary(count, malformed, first_malformed)
+            database.execute("INSERT INTO about VALUES (?)", [dumps(vars(summary))])
+            database.commit()
+    except sqlite3.OperationalError as error:
+        raise KnownsError(f"The index of {path} cannot be written in {location.parent}: {error}.") from None
+
+
+def _row(complex_side: str, simple_side: str, score: float) -> tuple[object, ...]:
+    if not (complex_side.isascii() and simple_side.isascii()):
+        complex_side, simple_side = (fold(side).replace(EMPTY, "") for side in (complex_side, simple_side))
+    old, new = complex_side.lower(), simple_side.lower()
+    if "[" not in old and "[" not in new:
+        old, new = " ".join(old.split()), " ".join(new.split())
+        return old, new, old, new, score, None, None
+    old_runs, new_runs = _SLOT.split(old), _SLOT.split(new)
+    old_key = max([run for run in old_runs if run not in new_runs], key=len, default="")
+    new_key = max([run for run in new_runs if run not in old_runs], key=len, default="")
+    return old_key, new_key, old, new, score, " ".join(old_runs), " ".join(new_runs)
+
+
+def _quoted(word: str) -> str:
+    return '"' + word.replace('"', "") + '"'

@@ -1,0 +1,1 @@
+"""The risk that an output fails, without references or annotators."""

@@ -1,0 +1,108 @@
+"""What can be seen of a failure in a pair alone: figures to learn from, and words to point at."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from rapidfuzz.distance import Indel
+from wordfreq import zipf_frequency
+
+from converters.records import Candidate, FailureType, Pair
+from converters.words import sentence_ends
+from ml_backend.candidates.alignment import Alignment, Sentence
+from ml_backend.candidates.standard import propose
+from ml_backend.encoder import encoder, unit
+from ml_backend.risk.fluency import surprisals
+from ml_backend.syntax.parser import Parser
+
+_NEGATIONS = {"not", "n't", "no", "never", "without", "neither", "nor", "none", "cannot"}
+_FAILURE_TYPES: dict[str, FailureType] = {"delete": "left-out", "substitute": "faulty-synonym", "insert": "added"}
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """An edit, with how much meaning it loses or brings in."""
+
+    candidate: Candidate
+    failure_type: FailureType | None
+    weight: float
+
+
+@dataclass(frozen=True)
+class Evidence:
+    figures: dict[str, float]
+    """Each is higher for a worse output."""
+    candidates: list[Candidate]
+    suspects: list[Suspect]
+
+
+def gather(pairs: Sequence[Pair], parser: Parser) -> list[Evidence]:
+    texts = list(dict.fromkeys(text for pair in pairs for text in (pair.complex, pair.simple or "")))
+    parses = parser.parse(texts)
+    read = dict(zip(texts, Sentence.of(parses, encoder()), strict=True))
+    surprise = dict(zip(texts, surprisals(parses), strict=True))
+    return [
+        _evidence(read[pair.complex], read[pair.simple or ""], surprise[pair.complex], surprise[pair.simple or ""])
+        for pair in pairs
+    ]
+
+
+def _evidence(old: Sentence, new: Sentence, old_surprise: Any, new_surprise: Any) -> Evidence:
+    alignment = Alignment(old, new)
+    similarity = alignment.similarity[1:].mean(axis=0)
+    # How much of each token's meaning has no counterpart. Rare words carry more.
+    old_weights, new_weights = _information(old), _information(new)
+    lost, gained = (1 - similarity.max(axis=1)) * old_weights, (1 - similarity.max(axis=0)) * new_weights
+    kept = alignment.partners[1]
+    is_seam = np.array(
+        [index not in kept or kept.get(index - 1, -1) != kept[index] - 1 for index in range(len(new.parse))]
+    )
+    old_keys, new_keys = old.parse.keys, new.parse.keys
+    bigrams = list(zip(new_keys, new_keys[1:], strict=False))
+    repeats = [len(keys) - len(set(keys)) for keys in (bigrams, list(zip(old_keys, old_keys[1:], strict=False)))]
+    figures = {
+        "meaning_lost": lost.sum() / old_weights.sum(),
+        "meaning_added": gained.sum() / new_weights.sum(),
+        "topic_drift": 1 - unit(old.vectors[-1].mean(axis=0)) @ unit(new.vectors[-1].mean(axis=0)),
+        "shortening": 1 - min(len(new.parse) / len(old.parse), 1),
+        "respelling": 1 - Indel.normalized_similarity(" ".join(old_keys), " ".join(new_keys)),
+        "surprise_rise": new_surprise.mean() - old_surprise.mean(),
+        "seams": np.maximum(new_surprise[is_seam] - 6, 0).sum() ** 0.5,
+        "repetition": min(max(repeats[0] - repeats[1], 0), 4) / 4,
+        "fragment": _fragments(new) > _fragments(old),
+        "negation_change": bool(_NEGATIONS & set(old_keys)) != bool(_NEGATIONS & set(new_keys)),
+    }
+
+    def weight(candidate: Candidate) -> float:
+        sides = ((old, lost, candidate.complex_spans), (new, gained, candidate.simple_spans))
+        amounts = [
+            amount + 2 * (token.key in _NEGATIONS)
+            for sentence, by_token, spans in sides
+            for token, amount in zip(sentence.parse.tokens, by_token, strict=True)
+            if any(start <= token.start < end for start, end in spans)
+        ]
+        return float(sum(amounts))
+
+    candidates = propose(old, new)
+    edits = [candidate for candidate in candidates if candidate.suggested] or candidates[:1]
+    suspects = [Suspect(edit, _FAILURE_TYPES.get(edit.kind), weight(edit)) for edit in edits]
+    return Evidence(
+        {name: float(v) for name, v in figures.items()}, candidates, sorted(suspects, key=lambda s: -s.weight)
+    )
+
+
+def _information(sentence: Sentence) -> Any:
+    rarity = [max(8 - zipf_frequency(key, "en"), 1) for key in sentence.parse.keys]
+    return np.where(sentence.parse.is_word, np.minimum(rarity, 5), 0.2)
+
+
+def _fragments(sentence: Sentence) -> int:
+    """How many of its sentences have no subject."""
+    parse, cuts = sentence.parse, [end.end for end in sentence_ends(sentence.parse.text)]
+    whole = {
+        sum(cut <= token.start for cut in cuts)
+        for token, relation in zip(parse.tokens, parse.relations, strict=True)
+        if relation.startswith(("nsubj", "csubj", "expl"))
+    }
+    return len(cuts) + 1 - len(whole)

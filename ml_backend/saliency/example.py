@@ -1,0 +1,44 @@
+"""A pair as the model's pieces, with the word that each piece belongs to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from converters.records import Pair
+from converters.words import Span, Word, lacking, words
+from ml_backend.simplifier.model import Simplifier
+
+
+@dataclass(frozen=True)
+class Example:
+    """Prompt, control and special tokens and punctuation belong to no word, so they never rank."""
+
+    pair: Pair
+    source_ids: list[int]
+    target_ids: list[int]
+    """Up to the last changed word: what follows it cannot affect it."""
+    source_words: dict[Word, list[int]]
+    changed_words: dict[Word, list[int]]
+
+    @classmethod
+    def of(cls, simplifier: Simplifier, pair: Pair) -> Self:
+        source, output = simplifier.source(pair), pair.simple or ""
+        read = simplifier.tokenizer(source.text, return_offsets_mapping=True)
+        written = simplifier.tokenizer(text_target=output, return_offsets_mapping=True)
+        shifted = [(start - source.offset, end - source.offset) for start, end in read["offset_mapping"]]
+        source_words = _pieces(words(pair.complex), shifted, pair.complex)
+        changed = _pieces(lacking(output, pair.complex), written["offset_mapping"], output) if source_words else {}
+        needed = max((pieces[-1] + 1 for pieces in changed.values()), default=0)
+        return cls(pair, read["input_ids"], written["input_ids"][:needed], source_words, changed)
+
+
+def _pieces(found: Sequence[Word], offsets: Sequence[Span], text: str) -> dict[Word, list[int]]:
+    """The positions of each word's pieces. A bare space belongs to the word that it starts."""
+    pieces: dict[Word, list[int]] = {word: [] for word in found}
+    owner = {index: word for word in found for index in range(word.start, word.end)}
+    for position, (start, end) in enumerate(offsets):
+        is_space = 0 < end <= len(text) and not text[max(start, 0) : end].strip()
+        covered = [end] if is_space else range(start, end)
+        if word := next((owner[index] for index in covered if index in owner), None):
+            pieces[word].append(position)
+    return {word: positions for word, positions in pieces.items() if positions}

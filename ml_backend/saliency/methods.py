@@ -1,0 +1,85 @@
+"""The four saliency methods. Each gives a relevance by row, changed word and source piece."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import torch
+
+from ml_backend.options import Method
+from ml_backend.saliency.example import Example
+from ml_backend.saliency.forced import ForcedPass
+
+INTEGRATION_STEPS = 50
+_STEPS_A_BATCH = 10
+
+
+class Relevances(NamedTuple):
+    values: torch.Tensor
+    convergence_errors: torch.Tensor | None = None
+
+
+def input_x_gradient(forced: ForcedPass) -> Relevances:
+    return Relevances((_gradients(forced) * forced.embeddings()[:, None]).norm(dim=-1))
+
+
+def gradient(forced: ForcedPass) -> Relevances:
+    return Relevances(_gradients(forced).norm(dim=-1))
+
+
+def cross_attention(forced: ForcedPass) -> Relevances:
+    """Averaged over layers and heads."""
+    with torch.no_grad():
+        layers = forced.run(forced.embeddings(), output_attentions=True).cross_attentions
+    attention = torch.stack([layer.mean(dim=1) for layer in layers]).mean(dim=0)
+    return Relevances(forced.by_word(attention[forced.rows, forced.positions]))
+
+
+def integrated_gradients(forced: ForcedPass) -> Relevances:
+    """Captum's, from a baseline in which the sentence's words are padding and the prompt stays.
+
+    The convergence error is how far the attributions' sum is from the change in log-probability, as a share of it.
+    """
+    from captum.attr import IntegratedGradients
+
+    values = torch.zeros(len(forced.examples), forced.most_words, forced.source_ids.shape[1])
+    errors = torch.zeros(values.shape[:2])
+    for row, example in enumerate(forced.examples):
+        masked = {position for positions in example.source_words.values() for position in positions}
+        pad = forced.simplifier.tokenizer.pad_token_id
+        blank = replace(example, source_ids=[pad if at in masked else i for at, i in enumerate(example.source_ids)])
+        inputs, baseline = (ForcedPass(forced.simplifier, [e]).embeddings() for e in (example, blank))
+        for number, (word, positions) in enumerate(example.changed_words.items()):
+            alone = replace(
+                example, target_ids=example.target_ids[: positions[-1] + 1], changed_words={word: positions}
+            )
+
+            def log_probability(embeddings: torch.Tensor, alone: Example = alone) -> torch.Tensor:
+                return ForcedPass(forced.simplifier, [alone] * len(embeddings)).log_probabilities(embeddings)[:, 0]
+
+            attribution, error = IntegratedGradients(log_probability).attribute(
+                inputs,
+                baseline,
+                n_steps=INTEGRATION_STEPS,
+                internal_batch_size=_STEPS_A_BATCH,
+                return_convergence_delta=True,
+            )
+            values[row, number, : len(example.source_ids)] = attribution[0].detach().norm(dim=-1).cpu()
+            errors[row, number] = (error[0] / (attribution.sum() - error[0])).abs().nan_to_num(0, 0, 0).item()
+    return Relevances(values, errors)
+
+
+METHODS: dict[Method, Callable[[ForcedPass], Relevances]] = {
+    "input-x-gradient": input_x_gradient,
+    "gradient": gradient,
+    "integrated-gradients": integrated_gradients,
+    "cross-attention": cross_attention,
+}
+
+
+def _gradients(forced: ForcedPass) -> torch.Tensor:
+    """Rows do not affect one another, so one backward pass serves the nth changed word of every row."""
+    embeddings = forced.embeddings().requires_grad_()
+    totals = forced.log_probabilities(embeddings).sum(dim=0)
+    gradients = [torch.autograd.grad(total, embeddings, retain_graph=True)[0] for total in totals]
+    return torch.stack(gradients, dim=1)

@@ -1,0 +1,1 @@
+"""Constituency trees, and the slots of rules matched against them."""

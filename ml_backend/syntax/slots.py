@@ -1,0 +1,58 @@
+"""Where a rule's slots, and a rule's whole side, fit a tree."""
+
+from collections.abc import Iterator
+
+from converters.rules import Side, Slot
+from ml_backend.syntax.tree import Parse, Stretch
+
+ANY_WORDS = "X"
+
+
+class Matcher:
+    r"""Matches against one sentence.
+
+    `A/B` is a stretch that would be an A with a B after it: in *to the park*, *to* is a `PP/NP`.
+    `A\B` is one that would be an A with a B before it: *the park* is a `PP\IN`.
+    """
+
+    def __init__(self, parse: Parse) -> None:
+        self.parse = parse
+        self._places: dict[str, list[Stretch]] = {}
+
+    def places(self, label: str) -> list[Stretch]:
+        if label not in self._places:
+            self._places[label] = sorted(set(self._find(label)))
+        return self._places[label]
+
+    def slots_fit(self, side: Side) -> bool:
+        """Whether the tree has each of the side's slots somewhere, whatever its words."""
+        return all(self.places(part.label) for part in side if isinstance(part, Slot))
+
+    def matches(self, side: Side) -> Iterator[list[Stretch]]:
+        """Each way in which the side's words and slots follow one another here, as a stretch for each part."""
+        for start in range(len(self.parse)):
+            yield from self._continue(side, start)
+
+    def _continue(self, side: Side, at: int) -> Iterator[list[Stretch]]:
+        if not side:
+            yield []
+            return
+        first = side[0]
+        if isinstance(first, Slot):
+            options = [place for place in self.places(first.label) if place.start == at]
+        else:
+            options = [Stretch(at, at + 1)] if self.parse.keys[at : at + 1] == (first,) else []
+        for option in options:
+            for rest in self._continue(side[1:], option.end):
+                yield [option, *rest]
+
+    def _find(self, label: str) -> list[Stretch]:
+        if label == ANY_WORDS:
+            return [Stretch(start, end) for end in range(len(self.parse) + 1) for start in range(end)]
+        cut = max(label.rfind("/"), label.rfind("\\"))
+        if cut <= 0:
+            return self.parse.labelled.get(label, [])
+        pairs = [(whole, part) for whole in self.places(label[:cut]) for part in self.places(label[cut + 1 :])]
+        if label[cut] == "/":
+            return [Stretch(w.start, p.start) for w, p in pairs if w.start < p.start and p.end == w.end]
+        return [Stretch(p.end, w.end) for w, p in pairs if p.start == w.start and p.end < w.end]

@@ -1,0 +1,75 @@
+"""The lists that Label Studio's pages ask for, cut down to what an annotator may see."""
+
+from typing import Any
+
+from data_manager.models import View
+from django.http import JsonResponse
+from users.serializers import UserSerializer
+
+from studio_plugin.labelling import FOR_MANAGERS, HOW_TO_START, Call, Response, next_task
+from studio_plugin.models import Board, Practice, Work
+from studio_plugin.places import Refused
+
+_PAGE = 30
+_PROFILE = {"first_name", "last_name", "phone", "allow_newsletters", "username"}
+
+
+def tasks(call: Call) -> Response:
+    """The tasks that the person has answered."""
+    view = View.objects.filter(pk=call.number("view")).values_list("project", flat=True)
+    boards = [board for project in (call.number("project"), *view) if (board := call.board(project))]
+    if not boards:
+        if call.body or not (view or call.number("project")):  # either could name any project
+            raise Refused(FOR_MANAGERS)
+        return None
+    done = Work.objects.filter(user=call.member.user, item__board=boards[0], state="done").order_by("item")
+    size = min(call.number("page_size") or _PAGE, 100)
+    start = (max(call.number("page"), 1) - 1) * size
+    rows: list[dict[str, Any]] = [
+        {"id": work.item_id, "data": work.item.task.data, "total_annotations": 1, "annotations": [], "predictions": []}
+        for work in done.select_related("item__task")[start : start + size]
+    ]
+    total = done.count()
+    if not (total or start):  # with no row at all, the page invites the annotator to import data
+        rows = [
+            {"id": Practice.TRAINING_IDS_FROM, "data": {"complex": HOW_TO_START}, "annotations": [], "predictions": []}
+        ]
+    return JsonResponse({"tasks": rows, "total": max(total, 1), "total_annotations": total, "total_predictions": 0})
+
+
+def projects(call: Call) -> Response:
+    """All but the Review projects."""
+    response = call.request.resolver_match.func(call.request)
+    if response.status_code == 200:
+        hidden = set(Board.objects.filter(kind="review").values_list("pk", flat=True))
+        response.data["results"] = [project for project in response.data["results"] if project.get("id") not in hidden]
+    return response
+
+
+def nothing(call: Call) -> Response:
+    """The editor asks for the project's backends and label links, and needs neither."""
+    return JsonResponse([] if "/ml" in call.request.path_info else {"results": [], "count": 0}, safe=False)
+
+
+def actions(call: Call) -> Response:
+    """The label stream is a Data Manager action, and the only one for annotators."""
+    if call.request.method == "POST" and call.request.GET.get("id") == "next_task":
+        return next_task(call)
+    if call.member.is_manager:
+        return None
+    if call.request.method == "GET":
+        return JsonResponse([], safe=False)
+    raise Refused(FOR_MANAGERS)
+
+
+def people(call: Call) -> Response:
+    """Only oneself."""
+    if call.pk not in (0, call.member.pk) or not call.body.keys() <= _PROFILE:
+        raise Refused(FOR_MANAGERS)
+    return None if call.pk else JsonResponse([UserSerializer(call.member.user).data], safe=False)
+
+
+def project_only(call: Call) -> Response:
+    """Anything that Label Studio says of a project as a whole, except of Review."""
+    call.board(call.pk or call.number("project"))
+    return None

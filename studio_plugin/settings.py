@@ -1,0 +1,40 @@
+"""Label Studio's settings, with the plugin. Name this module in DJANGO_SETTINGS_MODULE."""
+
+import os
+from pathlib import Path
+
+from converters.records import MAX_REQUEST_BYTES
+from studio_plugin.environment import prepare
+
+prepare()
+
+# The Community settings read Django's settings while they load, so the base ones must be here first.
+from core.settings.base import *  # noqa: E402, F403
+
+# isort: split
+from label_studio.core.settings import label_studio as stock  # noqa: E402
+from label_studio.core.settings.label_studio import *  # noqa: E402, F403
+
+INSTALLED_APPS = [*stock.INSTALLED_APPS, "studio_plugin"]
+MIDDLEWARE = [*stock.MIDDLEWARE, "studio_plugin.guard.Guard"]
+ROOT_URLCONF = "studio_plugin.urls"
+TASK_SERIALIZER = "studio_plugin.imports.TaskSerializer"
+TASK_SERIALIZER_BULK = "studio_plugin.imports.BulkSerializer"
+EXPORT_DATA_SERIALIZER = "studio_plugin.exports.ExportSerializer"
+DATA_MANAGER_CHECK_ACTION_PERMISSION = "studio_plugin.actions.is_offered"
+DATA_UPLOAD_MAX_MEMORY_SIZE = TASKS_MAX_FILE_SIZE = MAX_REQUEST_BYTES
+
+stock.TEMPLATES[0]["DIRS"].insert(0, str(Path(__file__).with_name("templates")))
+
+if stock.DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # Otherwise three people at once are enough to lock the database.
+    stock.DATABASES["default"]["OPTIONS"] = {
+        "timeout": 30,
+        "transaction_mode": "IMMEDIATE",
+        "init_command": "PRAGMA journal_mode=WAL",
+    }
+
+if os.environ.get("LABEL_STUDIO_HOST", "").startswith("https://"):  # behind a reverse proxy
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    CSRF_TRUSTED_ORIGINS = [*stock.CSRF_TRUSTED_ORIGINS, "/".join(stock.HOSTNAME.split("/")[:3])]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True

@@ -1,0 +1,41 @@
+"""Keeping the plugin's tables true when Label Studio changes its own."""
+
+from typing import Any
+
+from django.db.models.signals import post_delete, post_save
+from ml.models import MLBackend, create_ml_webhook
+from tasks.models import Task
+
+from studio_plugin import places
+from studio_plugin.imports import item_for, state_of
+from studio_plugin.models import Board, Item, Study, Work
+
+
+def connect() -> None:
+    post_save.connect(_task_saved, Task)
+    post_delete.connect(_work_deleted, Work)
+    post_save.disconnect(create_ml_webhook, MLBackend)
+    post_save.connect(_backend_saved, MLBackend)
+
+
+def _backend_saved(instance: Any, **details: Any) -> None:
+    """Label Studio adds a webhook for each backend, and then refuses its local address. A study's needs none."""
+    if not Board.of(instance.project_id):
+        create_ml_webhook(instance=instance, **details)
+
+
+def _task_saved(instance: Any, created: bool, update_fields: Any, **_: Any) -> None:
+    if update_fields and "data" not in update_fields:
+        return
+    board = Board.of(instance.project_id)
+    if board and board.kind != "review":
+        if created:
+            item_for(instance, board).save()
+        else:
+            Item.objects.filter(pk=instance.pk).update(state=state_of(instance.data, board))
+
+
+def _work_deleted(instance: Work, **_: Any) -> None:
+    """A manager deleted the annotation, so its place is open again."""
+    if instance.state == "done" and (study := Study.objects.filter(boards__items=instance.item_id).first()):
+        places.recount(instance.item_id, study)

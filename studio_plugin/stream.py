@@ -1,0 +1,72 @@
+"""Which task a person gets, whether they ask for the next one or for one by its number."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.utils import timezone
+
+from studio_plugin import places, practice
+from studio_plugin.models import Board, Item, Member, Practice, Work
+from studio_plugin.places import Refused
+
+_NOT_YOURS = "This task is not yours to do: it is complete, taken, assigned to others, or not ready."
+
+
+@contextmanager
+def turn(board: Board, member: Member) -> Iterator[None]:
+    """One change to a study's work at a time, so that people who submit together cannot overfill a task."""
+    with transaction.atomic():
+        board.study.lock()
+        user = member.user
+        member.refresh_from_db()
+        member.user = user
+        yield
+
+
+def next_for(board: Board, member: Member, among: Collection[int] = ()) -> Practice | int | None:
+    """A practice task, or a real task's number, or None when the person is done. Asking twice gives the same."""
+    with turn(board, member):
+        places.check_may_work(board, member)
+        if training := practice.training_due(board, member):
+            return training
+        places.release_abandoned(board)
+        items = places.available(board, member.user).values_list("pk", flat=True)
+        items = items.filter(pk__in=among) if among else items
+        held = Work.objects.filter(user=member.user, held_until__isnull=False).values_list("item", flat=True)
+        item: int | None = items.filter(pk__in=list(held)).first()
+        if item is None and (item := items.first()) and (check := practice.known_answer_due(board, member)):
+            return check
+        if item:
+            places.hold(item, board, member.user)
+        return item
+
+
+def open_item(item: Item, member: Member) -> None:
+    """An annotator may open their own answers, and tasks in which they may take a place. A manager only looks."""
+    with turn(item.board, member):
+        work = item.work.filter(user=member.user).first()
+        if member.is_manager:
+            if not work or (work.state == "open" and not work.held_until):
+                Work.objects.update_or_create(item=item, user=member.user, defaults={"opened_at": timezone.now()})
+        elif not work or work.state == "open" or member.is_excluded:
+            check_may_answer(item, member)
+            places.hold(item.pk, item.board, member.user)
+
+
+def check_may_answer(item: Item, member: Member) -> None:
+    places.check_may_work(item.board, member)
+    if practice.training_due(item.board, member):
+        raise Refused("Please pass the training first. Choose Label All Tasks to start it.")
+    places.release_abandoned(item.board)
+    if not places.available(item.board, member.user).filter(pk=item.pk).exists():
+        if item.work.filter(user=member.user).exclude(state="open").exists():
+            raise Refused("You have already answered or skipped this task.")
+        raise Refused(_NOT_YOURS)
+
+
+def check_may_practise(task: Practice, member: Member) -> None:
+    places.check_may_work(task.board, member)
+    due = practice.training_due(task.board, member) or practice.known_answer_due(task.board, member)
+    if due != task:
+        raise Refused(_NOT_YOURS)

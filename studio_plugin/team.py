@@ -1,0 +1,99 @@
+"""Accounts, and a person's standing."""
+
+import secrets
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from django.contrib.auth.hashers import make_password
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.db import transaction
+from organizations.models import Organization
+from rest_framework.authtoken.models import Token
+from users.models import User as Account
+
+from converters.errors import InputError
+from studio_plugin import places
+from studio_plugin.models import Member, Seat, Study, User, Work
+
+
+@transaction.atomic
+def ensure_owner(email: str, password: str, token: str) -> None:
+    if Account.objects.filter(email__iexact=email).exists():
+        return
+    owner = _create(email, make_password(password), token, is_staff=True, is_superuser=True)
+    if owner.active_organization is None:
+        owner.active_organization = Organization.create_organization(owner, "Knowns", legacy_api_tokens_enabled=True)
+        owner.save()
+
+
+@transaction.atomic
+def add(email: str, role: str) -> dict[str, str]:
+    """A new account that can log in."""
+    email = email.strip().lower()
+    try:
+        validate_email(email)
+    except ValidationError:
+        raise InputError(f"{email!r} is not an email address.") from None
+    if Account.objects.filter(email__iexact=email).exists():
+        raise InputError(f"{email} already has an account. `knowns team set` changes its role.")
+    password, token = secrets.token_urlsafe(12), secrets.token_hex(20)
+    Member.objects.create(user=_create(email, make_password(password), token), role=role)
+    return {"email": email, "password": password, "token": token}
+
+
+@transaction.atomic
+def adopt(accounts: Iterable[Mapping[str, Any]]) -> None:
+    """An earlier study's people, with their passwords, tokens and passed training."""
+    for account in accounts:
+        if not Account.objects.filter(email__iexact=account["email"]).exists():
+            user = _create(account["email"], account["password"], account["token"] or secrets.token_hex(20))
+            Member.objects.create(user=user, **account["standing"])
+
+
+def find(email: str) -> User:
+    if not (user := Account.objects.filter(email__iexact=email.strip()).first()):
+        raise InputError(f"Nobody here has the address {email.strip()!r}.")
+    return user
+
+
+def everybody() -> list[Member]:
+    return [Member.of(user) for user in Account.objects.filter(is_active=True).order_by("email")]
+
+
+def annotators() -> list[User]:
+    """Those who can be given work."""
+    return [m.user for m in everybody() if not (m.is_manager or m.is_excluded or m.is_paused)]
+
+
+@transaction.atomic
+def set_excluded(user: User, is_excluded: bool) -> None:
+    """Excluding keeps the person's annotations, but they stop counting and their tasks open again.
+
+    Restoring undoes that, and ends a pause.
+    """
+    for study in Study.objects.order_by("pk"):
+        study.lock()
+    Member.objects.filter(pk=Member.of(user).pk).update(is_excluded=is_excluded, is_paused=False, misses_in_a_row=0)
+    done = list(Work.objects.filter(user=user, state="done").select_related("item__board__study"))
+    if is_excluded:
+        Work.objects.filter(user=user).update(held_until=None)
+        for item in {work.item_id for work in done} | set(
+            Seat.objects.filter(user=user).values_list("item", flat=True)
+        ):
+            places.pass_on(item, user.pk)
+    for work in done:
+        places.recount(work.item_id, work.item.board.study)
+
+
+def _create(email: str, password_hash: str, token: str, **flags: bool) -> User:
+    user = Account.objects.create(
+        email=email.lower(), username=email.partition("@")[0], password=password_hash, **flags
+    )
+    Token.objects.filter(user=user).update(key=token)
+    user.allow_newsletters = False  # or Label Studio asks
+    if organization := Organization.objects.first():
+        organization.add_user(user)
+        user.active_organization = organization
+    user.save()
+    return user

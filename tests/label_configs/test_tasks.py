@@ -1,0 +1,91 @@
+import json
+import re
+from xml.etree import ElementTree
+
+import pytest
+from making import candidate, side
+
+from converters.errors import InputError
+from converters.exports import PROJECTS, task_side
+from label_configs.glossary import plain_name
+from label_configs.interfaces import label_config
+from label_configs.practice import BUNDLED_TRAINING, read_practice
+from label_configs.tasks import rating_task, review_task, rules_task, unprepared_data
+
+TASKS = {
+    "really-know": rules_task(side()),
+    "should-know": rules_task(side(interface="should-know")),
+    "rating": rating_task(side()),
+    "review": review_task(side(), "a → b", 1, 3),
+}
+
+
+@pytest.mark.parametrize("protocol", ["standard", "thesis"])
+@pytest.mark.parametrize("project", PROJECTS)
+def test_a_task_has_every_key_that_its_interface_reads(project, protocol):
+    values = [tag.get("value", "") for tag in ElementTree.fromstring(label_config(project, protocol)).iter()]
+    keys = {value[1:] for value in values if value.startswith("$")}
+    assert keys <= TASKS[project]["data"].keys() - {"source"}
+    assert project == "review" or keys <= unprepared_data({"complex": "A."}).keys()
+    assert ("saliency_html" in keys) == (project == "really-know")
+
+
+def test_failure_is_kept_out_of_what_annotators_see():
+    failed = side(failed=True)
+    task = rules_task(failed)
+    assert "failed" not in json.dumps(task["data"])
+    assert task_side(task) == failed
+
+
+def test_text_stays_text():
+    text = '<b>$5</b> & "x"'
+    data = rules_task(side(complex=text, candidates=(candidate("$ 5 → ∅", kind="delete", complex_spans=((0, 9),)),)))[
+        "data"
+    ]
+    for html in (data["sentences_html"], data["lexical"][0]["html"]):
+        assert "&lt;b&gt;&#36;5" in re.sub("</?span[^>]*>", "", html)
+        assert "$" not in html
+
+
+def test_a_tick_means_the_same_however_the_choices_change():
+    before, after = (
+        rules_task(side(rules=rules))["data"]["lexical"] for rules in (["a → b"], ["c → d", "a → b", "a → b"])
+    )
+    assert [choice["hotkey"] for choice in after] == ["1", "shift+1", "2", "shift+2"]
+    assert before[0]["value"] == after[2]["value"] != after[0]["value"]
+
+
+def test_slots_are_shown_in_plain_words_with_what_they_cover():
+    found = candidate("[VP/NP,1] big → [VP/NP,1] large", slots=("saw a",), rule_file="mine.txt", origin="ppdb")
+    html = rules_task(side(candidates=(found,)))["data"]["syntactic"][0]["html"]
+    assert "start of a verb phrase: <i>saw a</i>" in html
+    assert "from mine.txt" in html
+    assert "PPDB" not in html
+    assert [plain_name(label) for label in ("NNS", r"ADJP\RB", "WDT", ",", "FRAG")] == [
+        "noun",
+        "rest of a describing phrase",
+        "question word",
+        "punctuation",
+        "words",
+    ]
+
+
+def test_the_bundled_training():
+    tasks = read_practice(BUNDLED_TRAINING)
+    assert [task.interface for task in tasks] == ["really-know"] * 2 + ["should-know"] * 2
+    for task in tasks:
+        right = {keyed.rule for keyed in task.candidates if keyed.right}
+        assert (task.score(right), task.score(set()) < 0.9) == (1, True)
+        assert all(
+            keyed.hint and keyed.hint not in json.dumps(task.data("standard"), ensure_ascii=False)
+            for keyed in task.candidates
+        )
+        assert all(found.complex_spans or found.simple_spans for found in task.side().candidates)
+
+
+def test_a_bad_training_file_names_its_line(tmp_path):
+    (tmp_path / "own.jsonl").write_text(
+        '{"interface": "really-know", "complex": "A", "simple": "B", "candidates": [{"rule": "a b"}]}'
+    )
+    with pytest.raises(InputError, match=r"line 1: candidates.0.rule: .*needs exactly one arrow"):
+        read_practice(tmp_path / "own.jsonl")

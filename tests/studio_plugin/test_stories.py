@@ -1,0 +1,169 @@
+"""What annotators and managers do in a browser."""
+
+import re
+
+from making import marks, read_rows, region, ticks
+from playwright.sync_api import expect
+
+
+def colour(browser, text):
+    return browser.choice(text).evaluate("line => getComputedStyle(line).backgroundColor")
+
+
+def test_an_invited_annotator_fails_training_retries_passes_and_annotates(pushed, editor, knowns):
+    study = pushed(pass_mark=0.9)
+    browser = editor(study.url)
+    page = browser.page
+    page.goto(knowns("team", "invite", study.folder).strip())
+    page.fill("#email", "invited@example.org")
+    page.fill("#password", "a long enough password")
+    page.click("button[type=submit]")
+    expect(page.get_by_text("study: Really-Know").first).to_be_visible()
+    assert page.get_by_text("study: Review").count() == 0
+
+    page.goto(f"{study.url}/projects/{study.really}/data")
+    expect(page.get_by_text("to start.")).to_be_visible()
+    browser.start_stream(study.really)
+    expect(page.get_by_text("Training task 1 of 2")).to_be_visible()
+    assert "plainer word" not in page.content()
+    browser.tick("Replaced purchased with bought")
+    browser.tick("Added many")
+    browser.submit()
+
+    expect(page.locator(".k-feedback")).to_contain_text("“Many” is nothing new")
+    page.mouse.move(0, 0)
+    browser.shoot("training-feedback")
+    expect(browser.choice("Added many").locator("input")).to_be_checked()
+    assert colour(browser, "Replaced purchased with bought") == "rgba(30, 180, 90, 0.25)"
+    assert colour(browser, "Added many") == colour(browser, "Left out exhausted") == "rgba(240, 60, 60, 0.25)"
+    for choice in ("Added many", "Replaced numerous with many", "Left out exhausted"):
+        browser.tick(choice)
+    browser.submit()
+
+    expect(page.get_by_text("Training task 2 of 2")).to_be_visible()
+    for choice in ("Replaced constructed with built", "Added rich", "Started a new sentence"):
+        browser.tick(choice)
+    browser.submit()
+    expect(browser.sentences).to_contain_text("The council purchased numerous bicycles.")
+    browser.tick("Left out numerous")
+    browser.submit()
+
+    [row] = [person for person in study.status()["people"] if person["email"] == "invited@example.org"]
+    assert (row["role"], row["trained"], row["training_attempts"], row["annotations"]) == (
+        "annotator",
+        ["really-know"],
+        3,
+        1,
+    )
+    assert (row["lexical_accuracy"], row["syntactic_accuracy"]) == (3 / 5, 1)
+    assert "Runtime error" not in page.content()
+
+
+def test_an_annotator_is_told_why_work_has_stopped(pushed, editor):
+    study = pushed(cap=1)
+    browser = editor(study.url, study.person().account)
+    browser.start_stream(study.really)
+    browser.tick("No rule applies")
+    browser.submit()
+    expect(browser.page.get_by_text("You have reached your cap")).to_be_visible()
+    browser.shoot("stopped")
+
+
+def test_a_manager_assigns_and_reassigns_in_the_data_manager(pushed, editor):
+    study = pushed(annotators=1)
+    first, second = study.person(), study.person()
+    browser = editor(study.url, study.access)
+    for assigned, other in ((first, second), (second, first)):
+        browser.page.goto(f"{study.url}/projects/{study.really}/data")
+        expect(browser.page.get_by_text("The farmers bought goats.")).to_be_visible()
+        if not browser.page.get_by_role("button", name=re.compile("Actions")).is_enabled():
+            browser.page.get_by_label("Select all rows").click()
+        browser.page.get_by_role("button", name=re.compile("Actions")).click()
+        browser.page.get_by_text("Assign to Annotators").click()
+        browser.page.fill("input[name=people]", assigned.email)
+        browser.shoot("assigning")
+        with browser.page.expect_response(lambda response: "id=knowns_assign" in response.url and response.ok):
+            browser.page.get_by_role("button", name="Confirm").click()
+        assert other.next(study.really) is None
+        assert assigned.next(study.really)["data"]["id"] == "v1"
+
+
+def test_a_bare_file_gives_tasks_that_are_complete_when_first_opened(up, editor, tmp_path):
+    path = tmp_path / "bare.csv"
+    path.write_text(
+        "Source;Output;Target;Split\r\nNA is a café that commenced in 007.;NA is a café that began in 007.;NA is a café that opened in 007.;test\r\n",
+        "cp1252",
+    )
+    browser = editor(up.url, up.access)
+    before = {project: set(up.tasks(up.projects[project])) for project in ("really-know", "should-know", "rating")}
+    browser.page.goto(f"{up.url}/projects/{up.really}/data/import")
+    browser.page.locator("input[type=file]").set_input_files(path)
+    expect(browser.page.get_by_text("bare.csv")).to_be_visible()
+    browser.page.get_by_role("button", name="Finish import").click()
+    browser.page.get_by_text("NA is a café that commenced in 007.").click()
+    expect(browser.choice("Replaced commenced with began")).to_be_visible()
+    expect(browser.page.locator(".k-saliency")).to_contain_text("began")
+    browser.shoot("imported")
+
+    for project, known in before.items():
+        [new] = [task for name, task in up.tasks(up.projects[project]).items() if name not in known]
+        assert new["data"]["split"] == "test"
+        assert ("opened" in new["data"]["simple"]) == (project == "should-know")
+        up.manager.http.delete(f"/api/tasks/{new['id']}").raise_for_status()
+
+
+def test_a_reviewed_rule_reaches_the_votes(pushed, editor, knowns):
+    study = pushed()
+    for result in (ticks(), ticks(), [region("typed", text=["The council -> they"])]):
+        study.person().answer_next(study.really, result)
+    browser = editor(study.url, study.access)
+    browser.start_stream(study.projects["review"])
+    expect(browser.page.get_by_text("the council → they")).to_be_visible()
+    browser.tick("Accept")
+    browser.shoot("review")
+    browser.submit()
+
+    knowns("export", study.folder)
+    knowns("analyze", study.folder)
+    votes = [
+        (row["rule"], row["typed"], row["review"])
+        for row in read_rows(study.folder / "results/votes.csv")
+        if row["rule"]
+    ]
+    assert votes == [("the council → they", "true", "accepted")]
+
+
+def test_ratings_decide_failure(pushed, editor, knowns):
+    study = pushed()
+    rating = study.projects["rating"]
+    study.person().answer_next(rating, marks(5, 5, 3, "left-out"))
+    browser = editor(study.url, study.person().account)
+    browser.start_stream(rating)
+    for scale, stars in enumerate((5, 4, 2)):
+        browser.page.locator(".ant-rate").nth(scale).locator("li").nth(stars - 1).click()
+    browser.tick("Something important was left out")
+    browser.shoot("rating")
+    browser.submit()
+
+    knowns("export", study.folder)
+    knowns("analyze", study.folder)
+    verdict = next(row for row in read_rows(study.folder / "results/failures.csv") if row["pair"] == "t1")
+    assert (verdict["failure"], verdict["by"], verdict["failure_types"]) == ("true", "ratings", "left-out")
+
+
+def test_the_progress_page_shows_the_work_and_lets_a_manager_overrule(pushed, editor):
+    study = pushed(min_seconds=600)
+    person = study.person()
+    person.answer_next(study.really, ticks("purchased → bought"))
+    browser = editor(study.url, study.access)
+    browser.page.get_by_text("Knowns progress").click()
+    row = browser.page.locator("tr", has_text=person.email).filter(has_text="it took under 600 seconds")
+    row.scroll_into_view_if_needed()
+    browser.shoot("progress")
+    row.get_by_text("Accept anyway").click()
+    expect(row).to_contain_text("accepted")
+    sheet = browser.page.request.get(f"{study.url}/knowns/studies/{study.id}/pay.csv").text()
+    assert re.search(rf"{person.email},1,0,[\d.]+,0.47", sheet)
+    assert (
+        browser.page.request.post(f"{study.url}/knowns/", form={"do": "exclude", "email": person.email}).status == 403
+    )

@@ -1,0 +1,135 @@
+"""Real servers on loopback, for tests and the load benchmark."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import httpx
+
+from studio_plugin.environment import QUIET
+
+PROGRAMS = Path(sys.executable).parent
+OWNER = {"email": "owner@example.org", "password": "only-for-this-test", "token": "0123456789" * 4}
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=300):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.2)
+    return value
+
+
+def answers(url, **options):
+    try:
+        return httpx.get(url, timeout=30, **options).status_code < 500
+    except httpx.TransportError:
+        return False
+
+
+@contextmanager
+def running(command, log, *, until, env=None, cwd=None, user=None):
+    """A process group, which is killed whole at the end. `until` says when it is ready."""
+    with log.open("ab") as output:
+        process = subprocess.Popen(
+            list(map(str, command)),
+            env=os.environ | (env or {}),
+            cwd=cwd,
+            user=user,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+
+    def is_ready():
+        assert process.poll() is None, log.read_text()[-3000:]
+        return until()
+
+    try:
+        wait_until(is_ready, 900)
+        yield process
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def studio_environment(folder):
+    settings = {
+        "BASE_DATA_DIR": str(folder),
+        "USERNAME": OWNER["email"],
+        "PASSWORD": OWNER["password"],
+        "USER_TOKEN": OWNER["token"],
+    }
+    return QUIET | {f"LABEL_STUDIO_{name}": value for name, value in settings.items()}
+
+
+@contextmanager
+def postgresql():
+    """Gives Label Studio's settings for a new database. The server refuses to run as root."""
+    initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    assert initdb, "PostgreSQL is not installed; `make test` installs it"
+    programs, port, user = Path(initdb).resolve().parent, str(free_port()), "postgres" if os.geteuid() == 0 else None
+    with tempfile.TemporaryDirectory() as name:
+        if user:
+            shutil.chown(name, user)
+        data = Path(name, "data")
+        subprocess.run(
+            [initdb, "-D", data, "-U", "knowns", "-A", "trust", "-E", "UTF8"],
+            user=user,
+            cwd=name,
+            check=True,
+            capture_output=True,
+        )
+        command = [programs / "postgres", "-D", data, "-p", port, "-h", "127.0.0.1", "-k", name]
+        probe = [programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", port]
+        with running(
+            command, Path(name, "log"), until=lambda: subprocess.run(probe).returncode == 0, cwd=name, user=user
+        ):
+            subprocess.run([programs / "createdb", "-h", "127.0.0.1", "-p", port, "-U", "knowns", "knowns"], check=True)
+            settings = {"HOST": "127.0.0.1", "PORT": port, "NAME": "knowns", "USER": "knowns", "PASSWORD": "unused"}
+            yield {"DJANGO_DB": "default"} | {f"POSTGRE_{name}": value for name, value in settings.items()}
+
+
+class Person:
+    """Someone who works through the API, as the editor does."""
+
+    def __init__(self, url, account):
+        self.account, self.email = account, account["email"]
+        self.http = httpx.Client(base_url=url, headers={"Authorization": f"Token {account['token']}"}, timeout=120)
+
+    def get(self, path, **query):
+        return self.http.get(path, params=query).raise_for_status().json()
+
+    def post(self, path, **body):
+        return self.http.post(path, json=body).raise_for_status().json()
+
+    def ask_next(self, project):
+        return self.http.post("/api/dm/actions", params={"id": "next_task", "project": project}, json={})
+
+    def next(self, project):
+        response = self.ask_next(project)
+        return None if response.status_code == 404 else response.raise_for_status().json()
+
+    def open(self, task):
+        return self.http.get(f"/api/tasks/{task}")
+
+    def submit(self, task, result, **fields):
+        return self.http.post(f"/api/tasks/{task}/annotations", json={"result": result, **fields})
+
+    def answer_next(self, project, result):
+        task = self.next(project)
+        self.submit(task["id"], result).raise_for_status()
+        return task
