@@ -7,7 +7,10 @@ from converters.words import lacking, tokens
 
 
 def rejection(annotation: Annotation, pair: Explanation | None, protocol: Protocol) -> str | None:
-    """Why the annotation does not count, or None if it does. What is not known (time, sentences) is not held against it."""
+    """Why the annotation does not count, or None if it does.
+
+    What is not known (time, sentences) is not held against it.
+    """
     if annotation.overruled:
         return "a manager rejected it" if annotation.overruled == "rejected" else None
     seconds, least = annotation.seconds, protocol.min_seconds

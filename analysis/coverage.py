@@ -34,11 +34,17 @@ class Coverage:
         if not self.failures.whole:
             return "No complete test pair is a failure, so there is no case rate."
         if self.gap is None:
-            return "No non-failures were annotated, so the case rate has no control and cannot show that unknowns predict failure."
+            return (
+                "No non-failures were annotated, so the case rate has no control "
+                "and cannot show that unknowns predict failure."
+            )
         if min(self.failures.whole, self.non_failures.whole) < HANDFUL:
             return "With so few test pairs, failures and non-failures cannot be told apart by their case rates."
         if self.gap[0] <= 0 <= self.gap[1]:
-            return "Failures and non-failures cannot be told apart by their case rates: a covered unknown is no sign of failure."
+            return (
+                "Failures and non-failures cannot be told apart by their case rates: "
+                "a covered unknown is no sign of failure."
+            )
         more = "more" if self.gap[0] > 0 else "less"
         return f"Failures are {more} likely than non-failures to have an unknown that the validation set also has."
 

@@ -6,6 +6,7 @@ from math import sqrt
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 RESAMPLES = 1000
 HANDFUL = 10
@@ -48,13 +49,13 @@ def at_least(part: int, whole: int) -> float:
     return max(0.0, round((share + z**2 / (2 * whole) - margin) / (1 + z**2 / whole), 12))
 
 
-def _resampled(counts: Counts, seed: int) -> np.ndarray:
+def _resampled(counts: Counts, seed: int) -> NDArray[np.float64]:
     """Pairs with the same counts are interchangeable, so a resample is one multinomial draw, however many there are."""
     kinds, numbers = np.unique(np.array(counts), axis=0, return_counts=True)
     parts, wholes = (np.random.default_rng(seed).multinomial(len(counts), numbers / len(counts), RESAMPLES) @ kinds).T
     return np.asarray(np.where(wholes > 0, parts / np.maximum(wholes, 1), np.nan))
 
 
-def _interval(values: np.ndarray) -> tuple[float, float]:
+def _interval(values: NDArray[np.float64]) -> tuple[float, float]:
     low, high = np.nanpercentile(values, [2.5, 97.5])
     return float(low), float(high)

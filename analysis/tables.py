@@ -58,7 +58,8 @@ class Results:
         analysis = self.analysis
         layouts: dict[str, tuple[str, Iterable[Cells]]] = {
             "rules": (
-                "split pair class rule type kind pattern votes voters harmful_votes harmful support references failure basis",
+                "split pair class rule type kind pattern votes voters "
+                "harmful_votes harmful support references failure basis",
                 map(_rule, analysis.found),
             ),
             "unknowns": (f"rule {_FINDING}", map(_finding, self.unknowns)),
@@ -101,12 +102,12 @@ class Results:
             yield (name, *_rate(rate)) if is_worth_a_rate(rate) else (name, rate.part, rate.whole, None, None, None)
 
     def _breakdowns(self) -> Iterator[Cells]:
-        aims = {outcome: outcome.side and wanted(outcome.side) for outcome in self.analysis.outcomes}
+        aims = {outcome: wanted(outcome.side) if outcome.side else None for outcome in self.analysis.outcomes}
         ways: dict[str, Callable[[Found], Iterable[str | None]]] = {
             "kind": lambda f: [f.kind],
             "failure_type": lambda f: f.outcome.verdict.types if f.outcome.verdict and f.outcome.failed else (),
             "operation": lambda f: [aims[f.outcome]],
-            "grade": lambda f: [f.outcome.side and f.outcome.side.grade],
+            "grade": lambda f: [f.outcome.side.grade] if f.outcome.side else [],
         }
         for way, values in ways.items():
             groups: dict[str, list[Found]] = defaultdict(list)

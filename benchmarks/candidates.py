@@ -1,4 +1,7 @@
-"""The candidates against `gold/edits.jsonl`, cross-validated by sentence. `--fit` then saves the ranker, fitted on all."""
+"""The candidates against `gold/edits.jsonl`, cross-validated by sentence.
+
+`--fit` then saves the ranker, fitted on all.
+"""
 
 import json
 import subprocess

@@ -1,6 +1,7 @@
 """Train the models that `simplifier.py` scores: `python simplifier_training.py WORK [NAME...]`.
 
-Three get the same 5,400 changed OneStopEnglish pairs, once. `best` learns from the pairs that really change, and WikiSplit.
+Three get the same 5,400 changed OneStopEnglish pairs, once. `best` learns from the pairs that really change, and
+WikiSplit.
 """
 
 import random
@@ -20,8 +21,8 @@ from ml_backend.simplifier.articles import align_article, article_files, article
 from ml_backend.simplifier.training import Recipe, train
 
 RECIPES = {
-    "best": Recipe(guidance="controls", epochs=2, checkpoints=3),
-    **{name: Recipe(guidance=name, epochs=1, checkpoints=2) for name in ("none", "tokens", "mixed")},
+    "best": Recipe(guidance="controls", epochs=1, checkpoints=2, dropout=0),
+    **{name: Recipe(guidance=name, epochs=1, checkpoints=2, dropout=0) for name in ("none", "tokens", "mixed")},
 }
 
 

@@ -41,7 +41,8 @@ def read_corpus(path: Path, simple: Path | None = None) -> list[Pair]:
         return read_aligned(original, simple, sorted(numbered, key=lambda file: int(file.suffix[1:])))
     if not path.exists():
         raise InputError(f"there is no such file, and no {path.name}.orig beside it", path)
-    pairs, lines = [], {}
+    pairs: list[Pair] = []
+    lines: dict[str, int | None] = {}
     for number, row in enumerate(read_table(path, column_name, required=["complex"]), start=1):
         if "id" in row.cells and not row.text("id"):
             raise row.error("the id is empty; give every row an id, or none")

@@ -73,7 +73,7 @@ def read_rules(result: Result, candidates: Iterable[Candidate]) -> Reading:
     return Reading(tuple(choices.values()), tuple(faults), says_none=bool(values(result, NO_RULE, "choices")))
 
 
-def read_marks(result: Result) -> tuple[dict[str, float], tuple[FailureType, ...]]:
+def read_marks(result: Result) -> tuple[dict[str, Any], tuple[FailureType, ...]]:
     """A rating's three marks and its failure types."""
     marks = {}
     for scale in SCALES:

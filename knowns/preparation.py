@@ -15,11 +15,17 @@ from knowns.study import Study
 from ml_backend.pipeline import Job, Workers, run
 from ml_backend.pretrained import revision
 
-_NEW_STUDY = "Its tasks are in Label Studio, and must keep their meaning. Undo the change, or start a study for it with `knowns init NEW --from {}`."
+_NEW_STUDY = (
+    "Its tasks are in Label Studio, and must keep their meaning. Undo the change, "
+    "or start a study for it with `knowns init NEW --from {}`."
+)
 
 
 def explain_study(study: Study, workers: Workers, device: str) -> int:
-    """Write the study's sides. Returns how many pairs were kept as they are, because their tasks are in Label Studio."""
+    """Write the study's sides.
+
+    Returns how many pairs were kept as they are, because their tasks are in Label Studio.
+    """
     pairs = {split: study.pairs(split) for split in SPLITS}
     kept = _shown(study, {(split, pair.id): pair for split in SPLITS for pair in pairs[split]})
     fresh = {split: [pair for pair in pairs[split] if (split, pair.id) not in kept] for split in SPLITS}

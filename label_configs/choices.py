@@ -76,6 +76,7 @@ def describe(
         new=quoted(explanation.simple, candidate.simple_spans, rule.simple),
         before_split=" ".join(explanation.simple[:boundary].split()[-2:]),
         is_earlier=bool(rule.complex) and rule.complex[0] == Slot("X", 1) and rule.simple[-1:] == rule.complex[:1],
+        passed=next((words for slot, words in covered.items() if slot.label == "X"), ""),
         sides=[parts(rule.complex), parts(rule.simple)],
         number=number,
         key=key,

@@ -1,5 +1,6 @@
 """Loading Hugging Face models, and running them fast on a CPU."""
 
+import ctypes
 import hashlib
 import platform
 from pathlib import Path
@@ -48,6 +49,14 @@ def pick_device(name: str) -> torch.device:
             f"There is no device {name!r} here. Choose from: auto, {', '.join(filter(present.get, present))}."
         )
     return torch.device(name)
+
+
+def keep_freed_memory() -> None:
+    """glibc hands each large tensor back to the system, and a fifth of a training step goes to faulting it in again."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, most_mapped_blocks = -1, -4  # from malloc.h
+        ctypes.CDLL(None).mallopt(most_mapped_blocks, 0)
+        ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
 
 
 def frozen(model: Any) -> Any:

@@ -97,7 +97,10 @@ def view_name(match: Any, view: Any) -> str:
 
 
 def _member(request: Any) -> Member | None:
-    """A token counts before a session, as in the API. If the two differ, the lesser role holds: pages read the session."""
+    """A token counts before a session, as in the API.
+
+    If the two differ, the lesser role holds: pages read the session.
+    """
     users = [request.user] if request.user.is_authenticated else []
     try:
         by_token = TokenAuthenticationPhaseout().authenticate(request)

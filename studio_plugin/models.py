@@ -144,8 +144,8 @@ class Member(models.Model):
     @classmethod
     def of(cls, user: User) -> Self:
         """Whoever joins is an annotator, except the owner."""
-        member: Self | None = cls.objects.filter(user=user).first()
-        if member is None:
+        member: Self = cls.objects.filter(user=user).first()
+        if not member:
             is_owner = user.is_superuser or getattr(user.active_organization, "created_by_id", None) == user.pk
             member = cls.objects.get_or_create(user=user, defaults={"role": "manager" if is_owner else "annotator"})[0]
         member.user = user

@@ -1,4 +1,7 @@
-"""A table uploaded to a study's project is read as every corpus is. Label Studio's reader would turn `NA` into nothing."""
+"""A table uploaded to a study's project is read as every corpus is.
+
+Label Studio's reader would turn `NA` into nothing.
+"""
 
 import tempfile
 from pathlib import Path

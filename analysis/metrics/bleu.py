@@ -14,7 +14,7 @@ _SENTENCE = BLEU(lowercase=True, smooth_method="floor", effective_order=True)
 
 def corpus_bleu(pairs: Sequence[Pair]) -> float:
     streams = list(zip_longest(*(map(straighten, pair.references) for pair in pairs)))
-    return _CORPUS.corpus_score([straighten(pair.simple or "") for pair in pairs], streams).score
+    return float(_CORPUS.corpus_score([straighten(pair.simple or "") for pair in pairs], streams).score)
 
 
 def sentence_bleu(pair: Pair) -> float:

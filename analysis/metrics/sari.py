@@ -18,7 +18,9 @@ _Grams = Counter[tuple[str, ...]]
 
 def sari(pairs: Iterable[Pair]) -> dict[str, float]:
     """F1 of each operation, from counts pooled over the pairs: the mean over orders, then over operations."""
-    counts = sum((_counts(pair) for pair in pairs), np.zeros((len(_ORDERS), len(_OPERATIONS), 3)))
+    counts = np.zeros((len(_ORDERS), len(_OPERATIONS), 3))
+    for pair in pairs:
+        counts += _counts(pair)
     right, made, wanted = counts.transpose(2, 0, 1)
     by_operation = 100 * (2 * right / np.maximum(made + wanted, 1)).mean(axis=0)
     parts = {f"sari_{name}": float(f1) for name, f1 in zip(_OPERATIONS, by_operation, strict=True)}

@@ -27,7 +27,8 @@ def convert(
     write_answers(output, answers)
     write_csv(output / "problems.csv", ("where", "reason"), map(asdict, answers.problems))
     say(
-        f"Wrote {len(answers.annotations)} annotations, {len(answers.ratings)} ratings and {len(answers.sides)} tasks to {output}"
+        f"Wrote {len(answers.annotations)} annotations, {len(answers.ratings)} "
+        f"ratings and {len(answers.sides)} tasks to {output}"
     )
     if answers.problems:
         warn(f"{len(answers.problems)} things could not be read:")
@@ -62,7 +63,8 @@ def analyze(
 
     classes = Counter(found.rule_class for found in analysis.found)
     say(
-        f"{len(analysis.outcomes)} complete pairs, {len(analysis.incomplete)} incomplete; {len(analysis.rejected)} annotations rejected."
+        f"{len(analysis.outcomes)} complete pairs, {len(analysis.incomplete)} incomplete; "
+        f"{len(analysis.rejected)} annotations rejected."
     )
     say(f"{classes['known_shouldnt_know']} known shouldn't know, {classes['unknown_should_know']} unknown should know.")
     if analysis.is_draft:
@@ -95,9 +97,10 @@ def compare(
         say_json(asdict(found))
         return
     changes = ("fixed", "kept", "broke")
-    counts = Counter((difference.what, difference.change) for difference in found.differences)
+    counts: Counter[tuple[str, str]] = Counter((difference.what, difference.change) for difference in found.differences)
     say(
-        f"{found.pairs} pairs are complete in both, and {found.left_out} in only one; {found.judged} have a verdict in both."
+        f"{found.pairs} pairs are complete in both, and {found.left_out} "
+        f"in only one; {found.judged} have a verdict in both."
     )
     if found.is_draft:
         say("This is a draft: where nobody has voted, suggested rules stand in.")

@@ -15,9 +15,8 @@ from knowns.console import list_problems, progress, say, say_json, table, warn
 def setup(model: a.Model = None) -> None:
     """Fetch the language models ahead of need, and say what is there."""
     require("backend")
-    from ml_backend.risk.fluency import LANGUAGE_MODEL, fluency_model
-
     from ml_backend.encoder import ENCODER, encoder
+    from ml_backend.risk.fluency import LANGUAGE_MODEL, fluency_model
     from ml_backend.simplifier.model import Simplifier
     from ml_backend.syntax.language import MODEL, english
     from ml_backend.syntax.parser import BENEPAR_MODEL, download_benepar
@@ -65,7 +64,9 @@ def explain(
     from converters.files import write_json_lines
     from ml_backend.pipeline import Job, Workers, run
 
-    checkpoint, problems, errors = output.with_name(f".{output.name}.partial"), [], []
+    checkpoint = output.with_name(f".{output.name}.partial")
+    problems: list[str] = []
+    errors: list[float] = []
 
     def rows() -> Iterator[dict[str, Any]]:
         with progress("Explaining", len(pairs)) as report:
@@ -79,7 +80,8 @@ def explain(
     say(f"Explained {len(pairs) - len(problems)} of {len(pairs)} pairs in {output}")
     if errors:
         say(
-            f"Convergence error of integrated gradients: median {sorted(errors)[len(errors) // 2]:.1%}, largest {max(errors):.1%}."
+            "Convergence error of integrated gradients: "
+            f"median {sorted(errors)[len(errors) // 2]:.1%}, largest {max(errors):.1%}."
         )
     list_problems(problems, output)
 
@@ -141,13 +143,12 @@ def predict(
     if not (study or rated):
         raise InputError("A risk must be learnt from judged outputs. Give --study DIR, --rated FILE, or both.")
     require("backend")
-    from ml_backend.risk.predictor import Predictor
-    from ml_backend.risk.unknowns import Lessons
-
     from analysis.unknowns import analyse
     from converters.corpus import read_corpus
     from converters.files import write_json_lines
     from knowns.answers import open_answers
+    from ml_backend.risk.predictor import Predictor
+    from ml_backend.risk.unknowns import Lessons
 
     lessons = Lessons.of(analyse(*open_answers(study))) if study else Lessons()
     judged = [pair for pair in read_corpus(rated) if pair.failed is not None] if rated else []

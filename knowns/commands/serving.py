@@ -88,7 +88,8 @@ def _run(
                 studio.check()
                 time.sleep(0.5)
             warn(
-                f"The backend has stopped; see {backend.log}. Annotation goes on, and imported rows wait for the next start."
+                f"The backend has stopped; see {backend.log}. Annotation goes on, "
+                "and imported rows wait for the next start."
             )
             while True:
                 studio.check()
@@ -175,7 +176,8 @@ def serve(
     a.index_rule_files(options.ppdb)
     if not (secret := os.environ.get(SECRET_VARIABLE)):
         say(
-            f"The backend's secret, to give Label Studio as its basic-auth password: {(secret := secrets.token_urlsafe(24))}"
+            "The backend's secret, to give Label Studio as its basic-auth password: "
+            f"{(secret := secrets.token_urlsafe(24))}"
         )
     preparer = preparer_from_environment(options, source.settings.data.reference if source else 1)
     if not preparer.studio:

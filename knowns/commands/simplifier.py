@@ -75,9 +75,8 @@ def classify(
 ) -> None:
     """Train binary, three-way and four-way operation classifiers, and score them beside two baselines."""
     require("backend")
-    from ml_backend.simplifier.classifiers import KINDS, train_and_score
-
     from converters.corpus import read_corpus
+    from ml_backend.simplifier.classifiers import KINDS, train_and_score
 
     pairs = [pair for corpus in corpora for pair in read_corpus(corpus)]
     scores = train_and_score(pairs, read_corpus(test), classifier or list(KINDS), seed, output)
@@ -107,7 +106,10 @@ def train(
     guidance: Annotated[
         str,
         Option(
-            help="none, tokens, encoder, decoder, both, mixed (grade in the encoder, operation in the decoder) or controls."
+            help=(
+                "none, tokens, encoder, decoder, both, mixed (grade in the encoder, "
+                "operation in the decoder) or controls."
+            )
         ),
     ] = "tokens",
     skip_identical: Annotated[
@@ -116,21 +118,21 @@ def train(
     epochs: Annotated[float, Option(min=0.001)] = 3.0,
     batch_size: Annotated[int, Option(min=1)] = 16,
     learning_rate: Annotated[float, Option(min=0)] = 1e-3,
+    dropout: Annotated[float, Option(min=0, max=0.9, help="0 is faster, and enough for one epoch.")] = 0.1,
     checkpoints: Annotated[int, Option(min=1, help="How often in the run to validate and save.")] = 5,
     seed: Seed = 0,
     device: a.Device = "auto",
 ) -> None:
     """Fine-tune a simplifier, and keep the checkpoint with the best SARI. Run it again to resume."""
     require("backend")
-    from ml_backend.simplifier.examples import held_out
-
     from converters.corpus import read_corpus
     from ml_backend.simplifier import training
+    from ml_backend.simplifier.examples import held_out
 
     pairs = [pair for corpus in corpora for pair in read_corpus(corpus)]
     pairs, checks = (pairs, read_corpus(valid)) if valid else held_out(pairs)
     recipe = training.Recipe(
-        base, guidance, skip_identical, epochs, batch_size, learning_rate, checkpoints, seed, device
+        base, guidance, skip_identical, epochs, batch_size, learning_rate, checkpoints, seed, device, dropout
     )
     with progress("Training") as report:
         trained = training.train(pairs, checks, output, recipe, report)
@@ -147,9 +149,8 @@ def tune(
 ) -> None:
     """Search for the control ratios and operation with the best SARI, and make them the model's defaults."""
     require("backend")
-    from ml_backend.simplifier.tuning import tune as search
-
     from converters.corpus import read_corpus
+    from ml_backend.simplifier.tuning import tune as search
 
     with progress("Trying settings") as report:
         guidance, scores = search(Path(model), read_corpus(corpus), min_bleu, device, report)
@@ -180,9 +181,8 @@ def run(
     """Simplify a corpus. The result is a corpus too, for `score`, `explain` or `init`."""
     pairs = a.pairs_from(corpus, complex_file, None, None)
     require("backend")
-    from ml_backend.simplifier.running import Request, simplify
-
     from converters.files import write_json_lines
+    from ml_backend.simplifier.running import Request, simplify
 
     with progress("Simplifying", len(pairs)) as report:
         rows = list(simplify(model, pairs, Request(grade, operation, stages, controls, beams, prompt, device), report))

@@ -63,7 +63,8 @@ def init(
     if old and answers:
         inherit(study, old, answers)
         say(
-            f"{len(answers.annotations)} annotations and {len(answers.ratings)} ratings count here wherever their sentences are unchanged."
+            f"{len(answers.annotations)} annotations and {len(answers.ratings)} "
+            "ratings count here wherever their sentences are unchanged."
         )
     say(f"Wrote {folder / 'study.toml'}. Next: knowns prepare {folder}")
 
@@ -96,11 +97,13 @@ def _select(study: "Study", practice: int) -> None:
     for project, count in selection.tasks.items():
         say(f"{PROJECTS[project]}: {count} tasks, {budget.cost(count * people):,.2f}")
     say(
-        f"Training and known answers: {practice} tasks for each of {people} people, {budget.cost(practice * people):,.2f}"
+        f"Training and known answers: {practice} tasks for each of {people} people, "
+        f"{budget.cost(practice * people):,.2f}"
     )
     total = budget.cost((sum(selection.tasks.values()) + practice) * people)
     say(
-        f"Budget: {total:,.2f}, at {people} annotations a task, {budget.minutes_per_task:g} minutes each, and {budget.hourly_wage:g} an hour."
+        f"Budget: {total:,.2f}, at {people} annotations a task, "
+        f"{budget.minutes_per_task:g} minutes each, and {budget.hourly_wage:g} an hour."
     )
     if budget.limit and total > budget.limit:
         warn(f"That is over the limit of {budget.limit:,.2f}, where work will stop. Lower `sample`, or raise `limit`.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -63,7 +63,9 @@ class Alignment:
 
     @cached_property
     def partners(self) -> tuple[dict[int, int], dict[int, int]]:
-        """The token that each anchored token stands for in the other sentence: from the complex, and from the simple."""
+        """The token that each anchored token stands for in the other sentence: from the complex, and from the
+        simple.
+        """
         pairs = [pair for b in self.kept + self.moved for pair in zip(b.old.tokens, b.new.tokens, strict=True)]
         return dict(pairs), {new: old for old, new in pairs}
 
@@ -109,6 +111,6 @@ def _runs(equal: set[tuple[int, int]]) -> Iterator[Block]:
             yield Block(Stretch(i, i + length), Stretch(j, j + length))
 
 
-def running(values: np.ndarray) -> np.ndarray:
+def running(values: Any) -> Vectors:
     """Running totals from zero, so that the sum over any stretch is one subtraction."""
     return np.concatenate([np.zeros((1, *values.shape[1:]), dtype=np.float32), values.cumsum(axis=0, dtype=np.float32)])

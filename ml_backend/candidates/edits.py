@@ -14,6 +14,8 @@ from ml_backend.syntax.tree import NOWHERE, Stretch
 _LONGEST_SUBSTITUTION = 5
 _MOST_SUBSTITUTIONS = 160
 _MOST_STRETCHES = 150
+_NEVER_MOVE_ALONE = {"DT", "IN", "TO", "CC", ",", "."}
+_BEFORE_A_NOUN = {"det", "amod", "nummod", "compound", "poss"}
 
 
 class Edit(NamedTuple):
@@ -76,6 +78,8 @@ def _edge_count(sentence: Sentence, stretch: Stretch, anchored: Container[int]) 
 
 def _is_cut_well(sentence: Sentence, stretch: Stretch, anchored: Container[int]) -> bool:
     """Each end of a longer stretch must be the end of a phrase, or of the changed words."""
+    if _dangles(sentence, stretch, anchored):
+        return False
     if len(stretch.tokens) <= 2:
         return True
     parse, (before, after) = sentence.parse, (stretch.start - 1, stretch.end)
@@ -83,6 +87,16 @@ def _is_cut_well(sentence: Sentence, stretch: Stretch, anchored: Container[int])
     ends = after == len(parse) or after in anchored or not parse.is_word[after]
     starts = starts or any(phrase.start == stretch.start for phrase in parse.phrases)
     return starts and (ends or any(stretch.end in phrase for phrase in parse.phrases))
+
+
+def _dangles(sentence: Sentence, stretch: Stretch, anchored: Container[int]) -> bool:
+    """*in the* and *for about three* stop inside a noun phrase whose noun changed too. No reader would cut there."""
+    parse, last = sentence.parse, stretch.end - 1
+    noun = parse.heads[last]
+    is_inside = parse.relations[last] in _BEFORE_A_NOUN and noun > last and noun not in anchored
+    return is_inside and not any(
+        phrase.start <= stretch.start < noun < phrase.end and label == "NP" for phrase, label in parse.phrases.items()
+    )
 
 
 def _substitutions(alignment: Alignment, dropped: list[Stretch], added: list[Stretch]) -> Iterator[Edit]:
@@ -112,7 +126,8 @@ def _moves(alignment: Alignment) -> Iterator[Edit]:
     """When two blocks change places, either can be called the one that moved."""
     old, new = alignment.old.parse, alignment.new.parse
     passed = [block for block in alignment.kept if any(crosses(block, other) for other in alignment.moved)]
-    blocks = [*alignment.moved, *passed, *alignment.strays]
+    strays = [block for block in alignment.strays if set(old.tags[slice(*block.old)]) - _NEVER_MOVE_ALONE]
+    blocks = [*alignment.moved, *passed, *strays]
     # "the old bridge" may move as "the bridge": neighbours in both sentences move as one.
     for group in (alignment.moved, passed):
         for first, second in product(group, repeat=2):

@@ -33,7 +33,7 @@ def features(alignment: Alignment, edits: Sequence[Edit]) -> Vectors:
         [_relation(alignment, edit, old, new) for edit in edits],
         np.tile(whole, (len(edits), 1)),
     ]
-    return np.hstack(columns, dtype=np.float32)  # type: ignore[arg-type]
+    return np.hstack(columns, dtype=np.float32)
 
 
 class _Side:

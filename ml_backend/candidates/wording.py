@@ -11,7 +11,7 @@ from converters.rules import Rule, Side, Slot
 from ml_backend.candidates.alignment import Alignment, Block, Sentence
 from ml_backend.candidates.edits import Edit, crosses
 from ml_backend.syntax.slots import ANY_WORDS, Matcher
-from ml_backend.syntax.tree import NOWHERE, Parse, Stretch
+from ml_backend.syntax.tree import Parse, Stretch
 
 _SLOT_FROM_WORDS = 4
 _CONNECTIVE_TAGS = {",", ":", "CC", "WDT", "WP", "WP$", "WRB", "-LRB-"}
@@ -80,13 +80,13 @@ def _with_slot(sentence: Sentence, stretch: Stretch) -> tuple[Side, tuple[str, .
     """
     parse, (start, end) = sentence.parse, stretch
     if sum(parse.is_word[start:end]) >= _SLOT_FROM_WORDS:
-        if parse.keys[start - 1 : start] == ("-lrb-",) and parse.keys[end : end + 1] == ("-rrb-",):
-            if parse.keys.count("-lrb-") == 1:
-                return ("-lrb-", Slot(ANY_WORDS, 1), "-rrb-"), (parse.quote(stretch),)
+        is_in_brackets = parse.keys[start - 1 : start] + parse.keys[end : end + 1] == ("-lrb-", "-rrb-")
+        if is_in_brackets and parse.keys.count("-lrb-") == 1:
+            return ("-lrb-", Slot(ANY_WORDS, 1), "-rrb-"), (parse.quote(stretch),)
         for cut in (start + 2, start + 1):
             label = _innermost_label(parse, Stretch(cut, end))
             if label and not any(sentence.is_content[start:cut]):
-                side = (*parse.keys[start:cut], Slot(label, 1))
+                side: Side = (*parse.keys[start:cut], Slot(label, 1))
                 places = [(match[0].start, match[-1].end) for match in Matcher(parse).matches(side)]
                 if {place[0] for place in places} == {start} and max(places) == stretch:
                     return side, (parse.quote(Stretch(cut, end)),)
@@ -103,7 +103,7 @@ def _passed(alignment: Alignment, edit: Edit) -> Stretch:
     for blocks in (alignment.kept, alignment.moved):
         others = [b.old for b in blocks if crosses(block, b) and not set(b.old.tokens) & set(edit.old.tokens)]
         if others and min(others).start >= edit.old.end:
-            return parse.trimmed(Stretch(edit.old.end, max(others).end)) or NOWHERE
+            return parse.trimmed(Stretch(edit.old.end, max(others).end))
         if others:
             return parse.trimmed(Stretch(min(others).start, edit.old.start))
     is_later = edit.old.start / len(parse) < edit.new.start / len(alignment.new.parse)
@@ -123,6 +123,8 @@ def _split(alignment: Alignment, stop: int) -> tuple[Rule, tuple[str, ...]]:
     first = min(ending if joins_equals else nouns or ending, default=Stretch(0, joint.start))
     second = max((p for p in old.phrases if p.start == joint.end), default=Stretch(joint.end, len(old)))
     one, two = (Slot(_innermost_label(old, part) or ANY_WORDS, n) for n, part in ((1, first), (2, second)))
+    if two.label == "NP" and any(old.relations[index].startswith("nsubj") for index in second.tokens):
+        two, second = Slot("S", 2), Stretch(second.start, len(old))  # a main clause has no phrase of its own
     rule = Rule.of((one, *connective, two), (one, new.keys[stop], *opener, two))
     return rule, (old.quote(old.trimmed(first)), old.quote(old.trimmed(second)))
 

@@ -11,8 +11,8 @@ import csv
 import io
 import math
 import re
-import zlib
 from collections.abc import Callable, Iterator
+from gzip import BadGzipFile
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +67,7 @@ def _raw_lines(path: Path, report: Callable[[int], None]) -> Iterator[bytes]:
                 yield from lines
                 report(file.tell())
             yield rest
-    except (EOFError, zlib.error, isal_zlib.error, igzip.BadGzipFile):
+    except (EOFError, isal_zlib.IsalError, BadGzipFile):
         raise InputError("the archive is cut short or damaged; download it again", path) from None
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror})", path) from None

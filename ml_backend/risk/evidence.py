@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -59,8 +60,7 @@ def _evidence(old: Sentence, new: Sentence, old_surprise: Any, new_surprise: Any
         [index not in kept or kept.get(index - 1, -1) != kept[index] - 1 for index in range(len(new.parse))]
     )
     old_keys, new_keys = old.parse.keys, new.parse.keys
-    bigrams = list(zip(new_keys, new_keys[1:], strict=False))
-    repeats = [len(keys) - len(set(keys)) for keys in (bigrams, list(zip(old_keys, old_keys[1:], strict=False)))]
+    repeats = [len(keys) - len(set(pairwise(keys))) for keys in (new_keys, old_keys)]
     figures = {
         "meaning_lost": lost.sum() / old_weights.sum(),
         "meaning_added": gained.sum() / new_weights.sum(),

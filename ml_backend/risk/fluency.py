@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from ml_backend.pretrained import frozen, load
 from ml_backend.simplifier.model import batches
@@ -25,7 +26,7 @@ def fluency_model() -> tuple[Any, Any]:
     return frozen(load(AutoModelForCausalLM, LANGUAGE_MODEL)), tokenizer
 
 
-def surprisals(parses: Sequence[Parse]) -> list[np.ndarray]:
+def surprisals(parses: Sequence[Parse]) -> list[NDArray[np.float64]]:
     """For each sentence, each token's negative log-probability. Tokens past the model's window get 0."""
     model, tokenizer = fluency_model()
     found = [np.zeros(len(parse)) for parse in parses]

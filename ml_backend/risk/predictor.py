@@ -48,8 +48,10 @@ class Predictor:
         failures = sum(bool(pair.failed) for pair in judged)
         if min(failures, len(judged) - failures) < LEAST_OF_EACH:
             notes.append(
-                f"Too few examples for a probability: {failures} failures and {len(judged) - failures} successes were judged, "
-                f"and {LEAST_OF_EACH} of each are needed. Every `risk` is null. Have more outputs rated, or add --rated."
+                f"Too few examples for a probability: {failures} failures and "
+                f"{len(judged) - failures} successes were judged, "
+                f"and {LEAST_OF_EACH} of each are needed. Every `risk` is null. "
+                "Have more outputs rated, or add --rated."
             )
             return cls(parser, lessons, None, notes)
         rows = [row(pair, found, lessons) for pair, found in examine(judged, parser, report) if found]
@@ -70,7 +72,10 @@ class Predictor:
     def _reasons(self, pair: Pair, found: Evidence, risk: float | None) -> Iterator[dict[str, Any]]:
         for candidate, sightings in self.lessons.applying(found.candidates):
             harmful = sum(sighting.harmful for sighting in sightings)
-            text = f"“{candidate.rule}” is a confirmed unknown: in {len(sightings)} pairs of the study, and harmful in {harmful}"
+            text = (
+                f"“{candidate.rule}” is a confirmed unknown: "
+                f"in {len(sightings)} pairs of the study, and harmful in {harmful}"
+            )
             yield _reason("unknown", text, candidate) | {"pairs": len(sightings), "harmful": harmful}
         if risk is not None and risk < EXPLAIN_FROM:
             return

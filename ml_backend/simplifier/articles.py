@@ -8,6 +8,7 @@ from itertools import combinations
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from converters.errors import InputError
 from converters.files import read_text, tidy
@@ -89,7 +90,7 @@ def align(harder: Sequence[str], easier: Sequence[str]) -> list[tuple[str, str]]
     return matches[::-1]
 
 
-def _vectors(texts: Sequence[str]) -> np.ndarray:
+def _vectors(texts: Sequence[str]) -> NDArray[np.float64]:
     counts = [Counter(text[i : i + 3] for i in range(len(text) - 2)) for text in map(letters, texts)]
     frequency = Counter(gram for grams in counts for gram in grams)
     column = {gram: index for index, gram in enumerate(frequency)}

@@ -169,4 +169,6 @@ def _score(task: str, classifier: str, truth: Sequence[str], guess: Sequence[str
     )
     rows = confusion_matrix(truth, guess, labels=classes).tolist()
     confusion = {true: dict(zip(classes, row, strict=True)) for true, row in zip(classes, rows, strict=True)}
-    return Score(task, classifier, *map(float, (accuracy_score(truth, guess), f1, precision, recall)), confusion)
+    return Score(
+        task, classifier, float(accuracy_score(truth, guess)), float(f1), float(precision), float(recall), confusion
+    )

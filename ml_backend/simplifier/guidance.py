@@ -57,7 +57,10 @@ class Guidance(Record):
         return [f"<grade_{grade}>" for grade in self.grades] + [f"<{operation}>" for operation in self.operations]
 
     def labels(self, pair: Pair, place: Place) -> list[str]:
-        """The tokens of the pair's labels that enter at `place`. A label not met in training gives way to the default."""
+        """The tokens of the pair's labels that enter at `place`.
+
+        A label not met in training gives way to the default.
+        """
         grade = pair.grade if pair.grade in self.grades else self.grade
         operation = pair.operation if pair.operation in self.operations else self.operation
         labels = zip((grade and f"<grade_{grade}>", operation and f"<{operation}>"), PLACES[self.kind], strict=True)

@@ -9,6 +9,7 @@ from typing import Any
 
 import torch
 from transformers import (
+    AutoConfig,
     AutoModelForSeq2SeqLM,
     AutoTokenizer,
     DataCollatorForSeq2Seq,
@@ -24,7 +25,7 @@ from converters.errors import InputError, choose
 from converters.files import read_json, write_json
 from converters.records import OPERATIONS, Pair, Problem, digest
 from ml_backend.options import DEFAULT_PROMPT
-from ml_backend.pretrained import load, pick_device
+from ml_backend.pretrained import keep_freed_memory, load, pick_device
 from ml_backend.simplifier import controls
 from ml_backend.simplifier.examples import examples
 from ml_backend.simplifier.guidance import PLACES, Guidance
@@ -43,6 +44,7 @@ class Recipe:
     checkpoints: int = 5
     seed: int = 0
     device: str = "auto"
+    dropout: float = 0.1
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,7 @@ def train(
     checkpoints = folder / "checkpoints"
     resume_from = _last_checkpoint(checkpoints, digest(recipe, *kept))
 
+    keep_freed_memory()
     set_seed(recipe.seed)
     simplifier = _untrained(recipe, _guidance(recipe.guidance, kept))
     problems = [Problem(f"pair {p.id}", reason) for p in (*kept, *valid) if (reason := _too_long(simplifier, p))]
@@ -116,7 +119,10 @@ def _untrained(recipe: Recipe, guidance: Guidance) -> Simplifier:
 
     A control's embeddings start along one line, so that what is learnt for 0.75 also holds for 0.80.
     """
-    model, tokenizer = load(AutoModelForSeq2SeqLM, recipe.base, dtype=torch.float32), load(AutoTokenizer, recipe.base)
+    config = load(AutoConfig, recipe.base)
+    config.update({name: recipe.dropout for name in ("dropout_rate", "dropout") if hasattr(config, name)})
+    model = load(AutoModelForSeq2SeqLM, recipe.base, dtype=torch.float32, attn_implementation="eager", config=config)
+    tokenizer = load(AutoTokenizer, recipe.base)
     weight = model.get_input_embeddings().weight
     spread, size = weight.std().item(), weight.shape[1]
     rows = {label: torch.randn(size) for label in guidance.vocabulary}
@@ -161,6 +167,8 @@ def _arguments(recipe: Recipe, checkpoints: Path) -> Any:
 
 
 class _GuidedTrainer(Trainer):
+    control: Any
+
     def __init__(self, simplifier: Simplifier, pairs: Sequence[Pair], valid: Sequence[Pair], arguments: Any) -> None:
         self.simplifier, self.pairs, self.valid = simplifier, pairs, valid
         has_controls = simplifier.guidance and simplifier.guidance.controls

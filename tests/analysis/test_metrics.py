@@ -28,7 +28,8 @@ def test_scores_match_easses_on_asset(knowns):
 
 
 def test_sari_by_hand():
-    # Unigrams: add 1 right of 1 and 1, keep 1 of 2 and 1, delete 1 of 1 and 2. Bigrams: add 1 of 2 and 1, delete 2 of 2 and 2.
+    # Unigrams: add 1 right of 1 and 1, keep 1 of 2 and 1, delete 1 of 1 and 2. Bigrams: add 1 of 2 and 1, delete 2 of
+    # 2 and 2.
     # Trigrams: only the deletion is right.
     scores = score([Pair(id="1", complex="a b c", simple="a x c", references=("a x",))])
     assert [scores[f"sari_{name}"] for name in ("add", "keep", "delete")] == pytest.approx(

@@ -24,7 +24,9 @@ FORMS = {
     "windows.csv": CLEAN.encode("cp1252"),
     "decomposed.csv": CLEAN.replace("é", "e\u0301").rstrip().encode(),
     "titled.csv": ("My pairs,,,\n\n" + CLEAN.replace("\n8", "\n,,,\n8") + "\n\n").encode(),
-    "semicolons.csv": 'sep=;\n ID ;Original;Model Output;Target\n007;A café, NA.;NA;null\n8;"Say ""hi"".";Hi.;Hello.'.encode(),
+    "semicolons.csv": (
+        'sep=;\n ID ;Original;Model Output;Target\n007;A café, NA.;NA;null\n8;"Say ""hi"".";Hi.;Hello.'
+    ).encode(),
     "excel.txt": 'id\tcomplex\tsimple\tref1\n007\t"A café, NA."\tNA\tnull\n8\t"Say ""hi""."\tHi.\tHello.\n'.encode(
         "utf-16"
     ),

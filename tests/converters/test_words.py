@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -34,7 +36,7 @@ def test_changed_words_ignore_case_and_keep_their_places():
 def test_spans_tile_the_text(text):
     for cut in (words(text), tokens(text)):
         assert all(text[word.start : word.end] == word.text != "" for word in cut)
-        assert all(first.end <= second.start for first, second in zip(cut, cut[1:], strict=False))
+        assert all(first.end <= second.start for first, second in pairwise(cut))
     assert "".join("".join(token.text for token in tokens(text)).split()) == "".join(text.split())
 
 

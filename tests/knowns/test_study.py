@@ -22,7 +22,10 @@ def change(path, old, new):
 
 
 def test_help_imports_nothing_heavy():
-    code = "import sys, knowns.cli; print(sorted({'pandas', 'numpy', 'torch', 'django', 'httpx', 'spacy'} & set(sys.modules)))"
+    code = (
+        "import sys, knowns.cli; "
+        "print(sorted({'pandas', 'numpy', 'torch', 'django', 'httpx', 'spacy'} & set(sys.modules)))"
+    )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
 
 

@@ -73,6 +73,7 @@ def test_three_people_annotate_and_the_report_follows(up, editor, knowns):
         account = json.loads(knowns("team", "add", up.folder, f"annotator{number}@example.org", "--json"))
         pass_training(Person(up.url, account), up)
         browser = editor(up.url, account, dark=number == 1)
+        expect(browser.page.locator("html")).to_have_attribute("data-color-scheme", "dark" if number == 1 else "light")
         for project, annotate in ((up.really, annotate_really_know), (up.should, annotate_should_know)):
             browser.start_stream(project)
             annotate(browser, number)

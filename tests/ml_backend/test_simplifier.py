@@ -37,8 +37,14 @@ def corpus(tmp_path):
 
 def test_articles_align_in_order_with_splits_merges_and_skips(tmp_path, knowns):
     texts = {
-        "9": "\ufeffThe town’s harbour froze in January, and the ferries stopped running.\nNobody predicted any of this.\nPrices rose sharply. Shops closed early.\nSpring came late.",
-        "4": "4\nThe towns harbour froze in January. The ferries stopped running.\nPrices rose sharply and shops closed early.\nSpring came late.",
+        "9": (
+            "\ufeffThe town’s harbour froze in January, and the ferries stopped running.\nNobody predicted "
+            "any of this.\nPrices rose sharply. Shops closed early.\nSpring came late."
+        ),
+        "4": (
+            "4\nThe towns harbour froze in January. The ferries stopped running.\nPrices "
+            "rose sharply and shops closed early.\nSpring came late."
+        ),
     }
     for grade, text in texts.items():
         (tmp_path / grade).mkdir()

@@ -145,7 +145,7 @@ def test_missing_known_answers_pauses_a_person_and_gives_no_votes(pushed, knowns
     person = study.person()
     served = [person.answer_next(study.really, ticks())["data"] for _ in range(4)]
     assert [data["id"] for data in served[::2]] == ["v1", "v2"]
-    assert "hint" not in json.dumps(served)
+    assert not any(key in json.dumps(served) for key in ('"right"', '"hint"', "plainer word"))
     assert "paused" in person.ask_next(study.really).json()["detail"]
     knowns("team", "restore", study.folder, person.email)
     assert person.next(study.really)["data"]["id"] == "v3"

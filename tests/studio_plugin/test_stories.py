@@ -65,7 +65,7 @@ def test_an_annotator_is_told_why_work_has_stopped(pushed, editor):
     browser.start_stream(study.really)
     browser.tick("No rule applies")
     browser.submit()
-    expect(browser.page.get_by_text("You have reached your cap")).to_be_visible()
+    expect(browser.page.locator("#knowns-notice")).to_contain_text("You have reached your cap")
     browser.shoot("stopped")
 
 
@@ -83,7 +83,7 @@ def test_a_manager_assigns_and_reassigns_in_the_data_manager(pushed, editor):
         browser.page.fill("input[name=people]", assigned.email)
         browser.shoot("assigning")
         with browser.page.expect_response(lambda response: "id=knowns_assign" in response.url and response.ok):
-            browser.page.get_by_role("button", name="Confirm").click()
+            browser.page.get_by_text("OK", exact=True).click()
         assert other.next(study.really) is None
         assert assigned.next(study.really)["data"]["id"] == "v1"
 
@@ -91,7 +91,8 @@ def test_a_manager_assigns_and_reassigns_in_the_data_manager(pushed, editor):
 def test_a_bare_file_gives_tasks_that_are_complete_when_first_opened(up, editor, tmp_path):
     path = tmp_path / "bare.csv"
     path.write_text(
-        "Source;Output;Target;Split\r\nNA is a café that commenced in 007.;NA is a café that began in 007.;NA is a café that opened in 007.;test\r\n",
+        "Source;Output;Target;Split\r\nNA is a café that commenced in 007.;NA is a "
+        "café that began in 007.;NA is a café that opened in 007.;test\r\n",
         "cp1252",
     )
     browser = editor(up.url, up.access)
@@ -99,6 +100,7 @@ def test_a_bare_file_gives_tasks_that_are_complete_when_first_opened(up, editor,
     browser.page.goto(f"{up.url}/projects/{up.really}/data/import")
     browser.page.locator("input[type=file]").set_input_files(path)
     expect(browser.page.get_by_text("bare.csv")).to_be_visible()
+    browser.page.get_by_text("List of tasks").click()
     browser.page.get_by_role("button", name="Finish import").click()
     browser.page.get_by_text("NA is a café that commenced in 007.").click()
     expect(browser.choice("Replaced commenced with began")).to_be_visible()

@@ -23,6 +23,7 @@ class Editor:
     def __init__(self, browser, url, *, dark=False):
         self.url, self.elsewhere = url, []
         context = browser.new_context(viewport={"width": 1366, "height": 768}, color_scheme="dark" if dark else "light")
+        context.add_init_script(f"localStorage.setItem('preferred-color-scheme', '{'Dark' if dark else 'Light'}')")
         context.set_default_timeout(PATIENCE_MS)
         context.route(lambda address: not address.startswith((url, "data:", "blob:")), self._refuse)
         self.page = context.new_page()

@@ -108,7 +108,13 @@ class Person:
 
     def __init__(self, url, account):
         self.account, self.email = account, account["email"]
-        self.http = httpx.Client(base_url=url, headers={"Authorization": f"Token {account['token']}"}, timeout=120)
+        # Django's development server delays each answer on a connection that is kept alive.
+        self.http = httpx.Client(
+            limits=httpx.Limits(max_keepalive_connections=0),
+            base_url=url,
+            headers={"Authorization": f"Token {account['token']}"},
+            timeout=120,
+        )
 
     def get(self, path, **query):
         return self.http.get(path, params=query).raise_for_status().json()
