@@ -72,15 +72,20 @@ def speed(model: str, count: int) -> dict:
     figures = {"inseq": theirs, "sample_length_over_mean": round(length(sample) / length(pairs), 2)}
     for workers in (1, 2):
         loading = explain(model, [("Depart.", "Go.")] * (CHUNK * (workers - 1) + 1), workers)[0]
-        ours = (explain(model, pairs, workers)[0] - loading) / len(pairs)
+        seconds, peak = explain(model, pairs, workers)
+        ours = (seconds - loading) / len(pairs)
         ratio = round(theirs["seconds_a_pair"] / ours, 1)
-        figures[f"ours_with_{workers}_workers"] = {"seconds_a_pair": round(ours, 4), "times_faster": ratio}
+        figures[f"ours_with_{workers}_workers"] = {
+            "seconds_a_pair": round(ours, 4),
+            "times_faster": ratio,
+            "peak_mb": peak,
+        }
     return figures
 
 
 def memory() -> dict:
-    columns = ((DATA / f"asset/asset.valid.{name}").read_text().splitlines() for name in ("orig", "simp.0"))
-    pairs = list(zip(*columns, strict=True))
+    """Whether memory grows with the corpus. Each output changes one word, which keeps 2,000 pairs quick."""
+    pairs = [(source, f"Perhaps {source}") for source in (DATA / "asset/asset.valid.orig").read_text().splitlines()]
     return {f"peak_mb_for_{count}_pairs": explain("google/flan-t5-base", pairs[:count], 1)[1] for count in (200, 2000)}
 
 

@@ -81,7 +81,7 @@ def pair_from_row(row: Row, default_id: str) -> Pair:
         complex=row.text("complex"),
         simple=row.text("simple") or None,
         references=tuple(reference for column in numbered for reference in _references(row, column)),
-        grade=row.text("grade") or None,
+        grade=row.label("grade"),
         operation=row.option("operation", ("", *OPERATIONS)) or None,
         failed=row.flag("failed"),
     )

@@ -23,7 +23,7 @@ from converters.records import (
     SideKey,
     Split,
 )
-from converters.results import read_marks, read_rules, read_verdict
+from converters.results import Reading, read_marks, read_rules, read_verdict
 from converters.votes import Answers, latest, parse_time
 from converters.words import same_sentence
 
@@ -129,13 +129,12 @@ def _project(task: Mapping[str, Any]) -> Project | None:
 
 class _Reader:
     def __init__(self) -> None:
-        self.annotations: list[Annotation] = []
+        self.annotations: list[tuple[Annotation, tuple[str, Reading]]] = []
         self.ratings: list[Rating] = []
         self.sides: dict[SideKey, Side] = {}
         self.verdicts: list[tuple[float, tuple[SideKey, str], Review]] = []
         self.problems: list[Problem] = []
-        self.faults: dict[int, list[Problem]] = {}  # by the annotation's identity: only a latest one's are told
-        self.blank: set[int] = set()
+        self.emails: dict[str, str] = {}
 
     def add(self, task: Mapping[str, Any], where: str) -> None:
         project = _project(task)
@@ -160,13 +159,24 @@ class _Reader:
 
     def answers(self) -> Answers:
         verdicts = {item: verdict for _, item, verdict in sorted(self.verdicts, key=lambda entry: entry[0])}
+        # An export from before the plugin was installed knows a person by number, and a later one by email.
+        named = [
+            (replace(a, annotator=self.emails.get(a.annotator, a.annotator)), found) for a, found in self.annotations
+        ]
+        readings = dict(named)
+        ratings = [
+            replace(rating, annotator=self.emails.get(rating.annotator, rating.annotator)) for rating in self.ratings
+        ]
         annotations = []
-        for annotation in latest(self.annotations):
-            self.problems += self.faults[id(annotation)]
-            if id(annotation) not in self.blank:
+        for annotation in latest(annotation for annotation, _ in named):
+            where, reading = readings[annotation]
+            self.problems += [Problem(where, fault) for fault in reading.faults]
+            if reading.is_blank:
+                self.problems.append(Problem(where, "no vote: it has no rule, nor “no rule applies”"))
+            else:
                 choices = tuple(replace(c, review=verdicts.get((annotation.key, c.rule))) for c in annotation.choices)
                 annotations.append(replace(annotation, choices=choices))
-        return Answers(annotations, latest(self.ratings), self.sides, list(dict.fromkeys(self.problems)))
+        return Answers(annotations, latest(ratings), self.sides, list(dict.fromkeys(self.problems)))
 
     def _submissions(self, task: Mapping[str, Any], where: str) -> Iterator[_Submission]:
         entries = task.get("annotations") or []
@@ -176,6 +186,8 @@ class _Reader:
             except ValidationError as error:
                 self.problems.append(Problem(where, f"an annotation cannot be read: {describe(error)}"))
                 continue
+            if submission.knowns.email:
+                self.emails[submission.completed_by] = submission.knowns.email
             if not submission.was_cancelled:
                 yield submission
 
@@ -192,11 +204,7 @@ class _Reader:
     def _add_annotation(self, side: Side, submission: _Submission, where: str) -> None:
         reading = read_rules(submission.result or [], side.candidates)
         annotation = Annotation(*side.key, choices=reading.choices, failure=side.failed, **submission.fields)
-        self.annotations.append(annotation)
-        self.faults[id(annotation)] = [Problem(where, fault) for fault in reading.faults]
-        if reading.is_blank:
-            self.blank.add(id(annotation))
-            self.faults[id(annotation)].append(Problem(where, "no vote: it has no rule, nor “no rule applies”"))
+        self.annotations.append((annotation, (where, reading)))
 
     def _add_rating(self, side: Side, submission: _Submission, where: str) -> None:
         try:

@@ -3,6 +3,7 @@
 import codecs
 import json
 import os
+import re
 import secrets
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -57,13 +58,15 @@ def read_text(path: Path) -> str:
         raise InputError(f"starts as {encoding} text but is cut short or damaged", path) from None
     if "\0" in text:
         raise InputError("is not a text file", path)
-    return text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    text = text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    fenced = re.fullmatch(r"(\s*)```\w*(\n.*\n)```\s*", text, re.DOTALL)  # as copied from a chat
+    return fenced[1] + fenced[2] if fenced else text
 
 
 def tidy(text: str) -> str:
     """One spelling for what looks the same: composed accents, plain spaces, no padding."""
     text = text.encode(errors="replace").decode()  # JSON can carry half a surrogate pair; no file can
-    return unicodedata.normalize("NFC", text.replace("\xa0", " ").replace("\u200b", "")).strip()
+    return unicodedata.normalize("NFC", text.replace("\xa0", " ").replace("\u200b", "").replace("\0", "")).strip()
 
 
 def parse_json(text: str, path: Path, line: int | None = None) -> Any:

@@ -45,6 +45,10 @@ class Row:
             raise self.error(f"{column} holds a list or an object, where text is expected")
         return _cell_text(value)
 
+    def label(self, column: str) -> str | None:
+        """A name that may be a number. pandas writes 4 as `4.0` in a column with gaps."""
+        return re.sub(r"^(\d+)\.0$", r"\1", self.text(column)) or None
+
     def flag(self, column: str) -> bool | None:
         text = self.text(column).lower()
         if text not in _TRUTH and text not in _NO_VALUE:

@@ -163,7 +163,7 @@ def _annotation(rows: list[Row], problems: list[Problem]) -> Annotation:
             rule,
             typed=earlier.typed and bool(row.flag("typed")),
             harmful=earlier.harmful or bool(row.flag("harmful")),
-            group=earlier.group or row.text("group") or None,
+            group=earlier.group or row.label("group"),
             review=row.option("review", _VERDICTS) or earlier.review,
         )
     # A spreadsheet's user may fill a value in on just one of an annotation's rows.

@@ -14,8 +14,8 @@ from converters.words import same_sentence
 from knowns.study import Study
 
 
-def open_answers(path: Path, protocol: str | None = None, voting: str | None = None) -> tuple[Answers, Protocol]:
-    """A study's folder or a votes table, with its protocol, or with the one named in its place."""
+def open_answers(path: Path, protocol: str | None = None, **changes: object) -> tuple[Answers, Protocol]:
+    """A study's folder or a votes table, with its protocol or the one named, and any changes to that."""
     if path.is_dir() and (path / "votes.csv").exists():
         path = path / "votes.csv"
     study = Study.open(path) if path.is_dir() else None
@@ -23,7 +23,7 @@ def open_answers(path: Path, protocol: str | None = None, voting: str | None = N
     if protocol and protocol != settings.get("name"):
         settings = {"name": protocol, "annotators": settings.get("annotators")}
     try:
-        rules = Protocol.model_validate(settings | ({"voting": voting} if voting else {}))
+        rules = Protocol.model_validate(settings | {key: value for key, value in changes.items() if value is not None})
     except ValidationError as error:
         raise InputError(describe(error)) from None
     return gather(study) if study else read_answers(path), rules

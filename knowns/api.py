@@ -31,6 +31,6 @@ def analyze(
 
     Raises `KnownsError` for input that cannot be read.
     """
-    results = tables.Results(analyse(*open_answers(Path(path), protocol, voting), draft=draft))
+    results = tables.Results(analyse(*open_answers(Path(path), protocol, voting=voting), draft=draft))
     frames = {name: pd.DataFrame(table.rows, columns=table.columns) for name, table in results.tables.items()}
     return Results(summary(results), frames)

@@ -1,5 +1,6 @@
 """The `knowns` command. Each command imports what it needs when it runs, so that `--help` answers at once."""
 
+import io
 import signal
 import sys
 
@@ -46,6 +47,8 @@ def main() -> None:
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and (name != "SIGHUP" or signal.getsignal(signal.SIGHUP) != signal.SIG_IGN):
             signal.signal(getattr(signal, name), signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # not every terminal has → and ∅
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="knowns")
     except KnownsError as error:

@@ -29,7 +29,7 @@ class Encoder:
     def tokens(self, sentences: Sequence[Sequence[Word]]) -> list[Vectors]:
         """For each sentence, unit vectors by layer and token. Tokens past the encoder's window get zeros."""
         found = {}
-        for index, pieces, states in self._states([[token.text for token in cut] or [""] for cut in sentences]):
+        for index, pieces, states in self._states([[token.key for token in cut] or [""] for cut in sentences]):
             shares = np.equal.outer(np.arange(len(sentences[index])), [-1 if p is None else p for p in pieces])
             found[index] = unit(shares.astype(np.float32) @ states)
         return [found[index] for index in range(len(sentences))]

@@ -44,6 +44,8 @@ def analyze(
     ] = None,
     voting: Annotated[str | None, Option(help="majority, by-word or dawid-skene.")] = None,
     protocol: a.ProtocolName = None,
+    min_seconds: Annotated[float | None, Option(help="A faster annotation does not count.")] = None,
+    annotators: Annotated[int | None, Option(help="How many people each task was given to.")] = None,
 ) -> None:
     """Vote, subtract, measure, and write the tables and the report."""
     from analysis.report import write_results
@@ -55,7 +57,7 @@ def analyze(
     source, output = votes or folder, output or (folder and folder / "results")
     if not source or not output or (votes and folder):
         raise InputError("Give either a study's folder, or --votes FILE with -o DIR.")
-    answers, rules = open_answers(source, protocol, voting)
+    answers, rules = open_answers(source, protocol, voting=voting, min_seconds=min_seconds, annotators=annotators)
     analysis = analyse(answers, rules, draft=draft)
     if folder:
         write_answers(output, answers)

@@ -16,7 +16,7 @@ from gzip import BadGzipFile
 from pathlib import Path
 from typing import Any
 
-from isal import igzip, isal_zlib
+from isal import igzip, igzip_lib
 
 from converters.errors import InputError
 from converters.files import decode, wide_encoding
@@ -67,7 +67,7 @@ def _raw_lines(path: Path, report: Callable[[int], None]) -> Iterator[bytes]:
                 yield from lines
                 report(file.tell())
             yield rest
-    except (EOFError, isal_zlib.IsalError, BadGzipFile):
+    except (EOFError, igzip_lib.IsalError, BadGzipFile):
         raise InputError("the archive is cut short or damaged; download it again", path) from None
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror})", path) from None

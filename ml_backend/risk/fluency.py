@@ -29,7 +29,7 @@ def fluency_model() -> tuple[Any, Any]:
 def surprisals(parses: Sequence[Parse]) -> list[NDArray[np.float64]]:
     """For each sentence, each token's negative log-probability. Tokens past the model's window get 0."""
     model, tokenizer = fluency_model()
-    found = [np.zeros(len(parse)) for parse in parses]
+    found: list[NDArray[np.float64]] = [np.zeros(len(parse)) for parse in parses]
     texts = [tokenizer.bos_token + _respaced(parse)[0] for parse in parses]
     for rows in batches([len(text) // 4 + 1 for text in texts], _PIECES_A_BATCH):
         batch = tokenizer(

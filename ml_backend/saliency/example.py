@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from converters.records import Pair
-from converters.words import Span, Word, lacking, words
+from converters.words import Span, Word, lacking, straighten, words
 from ml_backend.simplifier.model import Simplifier
 
 
@@ -24,7 +24,7 @@ class Example:
     def of(cls, simplifier: Simplifier, pair: Pair) -> Self:
         source, output = simplifier.source(pair), pair.simple or ""
         read = simplifier.tokenizer(source.text, return_offsets_mapping=True)
-        written = simplifier.tokenizer(text_target=output, return_offsets_mapping=True)
+        written = simplifier.tokenizer(text_target=straighten(output), return_offsets_mapping=True)
         shifted = [(start - source.offset, end - source.offset) for start, end in read["offset_mapping"]]
         source_words = _pieces(words(pair.complex), shifted, pair.complex)
         changed = _pieces(lacking(output, pair.complex), written["offset_mapping"], output) if source_words else {}

@@ -11,6 +11,7 @@ import torch
 
 from converters.errors import InputError
 from converters.records import Pair
+from converters.words import straighten
 from ml_backend.options import DEFAULT_PROMPT, check_prompt
 from ml_backend.pretrained import frozen, load, pick_device
 from ml_backend.simplifier.guidance import Guidance
@@ -64,7 +65,7 @@ class Simplifier:
             # No spaces between added tokens: each would cost a piece.
             tokens = [*self.guidance.labels(pair, "tokens"), *(controls or self.guidance.controls or "").split()]
             before += "".join(tokens) + " " * bool(tokens)
-        return Source(before + pair.complex + after, len(before))
+        return Source(before + straighten(pair.complex) + after, len(before))
 
     def too_long(self, pair: Pair) -> str | None:
         """Why the pair does not fit the model's window, if it does not."""

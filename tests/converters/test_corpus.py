@@ -19,6 +19,7 @@ RECORDS = [{"id": p.id, "source": p.complex, "prediction": p.simple, "references
 FORMS = {
     "clean.csv": CLEAN.encode(),
     "bom-crlf.csv": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+    "fenced.csv": f"```csv\n{CLEAN}```\n".encode(),
     "utf16.csv": CLEAN.encode("utf-16"),
     "utf16-unmarked.csv": CLEAN.encode("utf-16-le"),
     "windows.csv": CLEAN.encode("cp1252"),
@@ -65,8 +66,10 @@ def test_a_raw_tsv_keeps_a_leading_quote(tmp_path):
 
 
 def test_references_in_number_order_and_in_one_cell(tmp_path):
-    (tmp_path / "a.csv").write_text("complex,reference_10,reference_2,failed\nA.,ten,\"['b', 'c']\",TRUE\n")
-    assert read_corpus(tmp_path / "a.csv") == [Pair(id="1", complex="A.", references=("b", "c", "ten"), failed=True)]
+    (tmp_path / "a.csv").write_text("complex,reference_10,reference_2,failed,grade\nA.,ten,\"['b', 'c']\",TRUE,4.0\n")
+    assert read_corpus(tmp_path / "a.csv") == [
+        Pair(id="1", complex="A.", references=("b", "c", "ten"), failed=True, grade="4")
+    ]
 
 
 def test_a_prefix_and_aligned_files(tmp_path):

@@ -56,6 +56,17 @@ def test_skips_and_drafts_are_no_votes_and_the_latest_counts_once(export):
     assert answers.problems == []
 
 
+def test_the_last_export_has_the_last_word_on_an_annotation(export):
+    states = [
+        {},
+        {"knowns": {"email": "a@example.org", "overruled": "rejected"}},
+        {"knowns": {"email": "a@example.org"}},
+    ]
+    paths = [export(str(number), stored(1, 7, ticks(), **state)) for number, state in enumerate(states)]
+    assert [(a.annotator, a.overruled) for a in read_exports(paths[:2]).annotations] == [("a@example.org", "rejected")]
+    assert [(a.annotator, a.overruled) for a in read_exports(paths).annotations] == [("a@example.org", None)]
+
+
 def test_what_cannot_be_read_is_listed_with_its_task(export):
     result = [*ticks("big → large", "x → y"), region("typed", text=["no arrow", "Dog -> hound"]), "junk"]
     answers = read_exports([export("a", stored(1, 7, result), stored(2, 8, []))])

@@ -194,7 +194,7 @@ def test_format_1_opens_whole(knowns, tmp_path):
     knowns("analyze", study)
     knowns("convert", study / "exports", "-o", tmp_path / "converted")
     assert read_rows(tmp_path / "converted/votes.csv") == read_rows(kept / "tables/votes.csv")
-    knowns("analyze", "--votes", kept / "tables/votes.csv", "-o", tmp_path / "tables")
+    knowns("analyze", "--votes", kept / "tables/votes.csv", "-o", tmp_path / "tables", "--min-seconds", 0)
     for results in (study / "results", tmp_path / "tables"):
         found = [(row["pair"], row["class"], row["rule"], row["harmful"]) for row in read_rows(results / "rules.csv")]
         assert len(found) == 8

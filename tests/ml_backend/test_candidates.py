@@ -125,9 +125,9 @@ def test_the_thesiss_recipe(parser, rule_file):
         "principal",
         "principal reason [PP,1]",  # its other word is not in the sentence: the recipe does not look
         "[DT,1] principal [NN,2]",
+        "the principal [NP\\JJ,1]",
         "[VP/NP,1] the principal",
         "principal [VP,1]",
-        "principal [NP,1]",
     ]
     table = [Saliency(word="main", span=(14, 18), ranked=[Relevance(word="gateway", span=(24, 31), score=1)])]
     assert [c.rule for c in thesis.propose(old, new, table, [Index(rule_file)])] == [

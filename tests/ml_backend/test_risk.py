@@ -42,7 +42,7 @@ def test_a_high_risk_has_reasons_that_point_at_words(knowns, tmp_path):
     _, (fine, broken, long) = predicted(knowns, tmp_path, "--rated", rated(tmp_path, SENTENCES))
     assert fine["risk"] < 0.5 < broken["risk"]
     assert {reason["type"] for reason in broken["reasons"]} == {"left-out"}
-    assert "not close the door" in [NEW[2][1][slice(*reason["complex_spans"][0])] for reason in broken["reasons"]]
+    assert "not close the door" in NEW[2][1][slice(*broken["reasons"][0]["complex_spans"][0])]
     assert (long["risk"], "over the limit" in long["problem"]) == (None, True)
 
 

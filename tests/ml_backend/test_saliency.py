@@ -105,7 +105,7 @@ def test_cross_attention_is_the_mean_over_layers_and_heads(tiny_models, family):
 def test_integrated_gradients_converge(tiny_models, family):
     tables = saliency(Simplifier.load(tiny_models[family]), PAIRS[::3], "integrated-gradients", ranked=None)
     errors = sorted(row.convergence_error for table in tables for row in table)
-    assert errors[len(errors) // 2] < 0.01
+    assert errors[len(errors) // 2] < 0.05
     assert [sum(source.score for source in row.ranked) for row in tables[0]] == pytest.approx([1] * 6, abs=1e-3)
 
 

@@ -23,7 +23,7 @@ ROWS = [
     for thing in ("boat", "house", "horse", "lamp", "clock", "desk")
     for complex_text, simple_text, grade in (
         ("A {} is here.", "A {} is here.", "4"),
-        ("We purchased the {}.", "We bought the {}.", "4"),
+        ("We purchased the {} from an elderly merchant last week.", "We bought the {}.", "4"),
         ("The {}, which is old, fell, and it broke.", "The {} is old. It fell.", "2"),
     )
 ]
