@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import fmean
 
 from analysis.rates import Rate, at_least
@@ -31,7 +32,7 @@ class Finding:
     def lift(self) -> float | None:
         return self.failures / self.judged / self.base_rate if self.judged and self.base_rate else None
 
-    @property
+    @cached_property
     def support(self) -> float | None:
         """The mean share of a pair's references that make the same edit."""
         shares = [
@@ -49,9 +50,12 @@ class Finding:
         """How harmful it surely is, plus how much more often than others its pairs surely fail.
 
         Harm counts against the model only: a reference's harmful edit is nothing for the model to learn.
+        The lift counts for as much as the references are against the model: an edit that one in ten makes is taste.
         """
-        harm = at_least(self.harmful, self.pairs) if self.rule_class == "known_shouldnt_know" else 0
-        return harm + max(0.0, at_least(self.failures, self.judged) - (self.base_rate or 0))
+        lift = max(0.0, at_least(self.failures, self.judged) - (self.base_rate or 0))
+        if self.rule_class == "unknown_should_know":
+            return lift * (1 if self.support is None else self.support)
+        return at_least(self.harmful, self.pairs) + lift * (1 - (self.support or 0))
 
 
 def grouped(analysis: Analysis, name: Callable[[Found], str]) -> list[Finding]:

@@ -41,10 +41,10 @@ def difference(first: Counts, second: Counts) -> tuple[float, float]:
 
 
 def at_least(part: int, whole: int) -> float:
-    """Wilson's lower bound on a share, so that 3 of 3 ranks below 30 of 32."""
+    """Wilson's 95% lower bound on a share, so that 3 of 3 ranks below 30 of 32."""
     if not whole:
         return 0.0
-    z, share = 1.28, part / whole  # nine chances in ten that the true share is higher
+    z, share = 1.96, part / whole
     margin = z * sqrt(share * (1 - share) / whole + z**2 / (4 * whole**2))
     return max(0.0, round((share + z**2 / (2 * whole) - margin) / (1 + z**2 / whole), 12))
 

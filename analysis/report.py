@@ -16,7 +16,7 @@ from converters.rules import Side, Slot, parse_rule
 from converters.tables import write_csv
 from converters.words import literal, overlaps
 
-MOST_RULES = 1500
+MOST_RULES = 4000
 MOST_ROWS = 200
 
 _CLASSES = {

@@ -37,10 +37,18 @@ def choices(explanation: Explanation, *, can_be_harmful: bool) -> dict[str, list
     """The values of the `lexical` and `syntactic` controls. Each rule is followed by its "harmful" box."""
     lists: dict[str, list[dict[str, Any]]] = {rule_type: [] for rule_type in RULE_TYPES}
     previous = None
-    for number, option in enumerate(options(explanation)):
+    offered = options(explanation)
+    keys = {option.candidate.rule: key for option, key in zip(offered, HOTKEYS, strict=False)}
+    leaders = {candidate.group: candidate for candidate in reversed(explanation.candidates)}
+    for number, option in enumerate(offered):
         candidate, key = option.candidate, HOTKEYS[number : number + 1]
         is_alternative = previous == (previous := (candidate.type, candidate.group))
-        html = describe(explanation, candidate, number=number, key=key, is_alternative=is_alternative)
+        # The best reading of the same words may stand in the other list.
+        leader = leaders[candidate.group]
+        instead_of = keys.get(leader.rule, "") if leader.type != candidate.type and not is_alternative else ""
+        html = describe(
+            explanation, candidate, number=number, key=key, is_alternative=is_alternative, instead_of=instead_of
+        )
         value = choice_id(candidate.rule)
         lists[candidate.type].append({"value": value, "html": html} | ({"hotkey": key} if key else {}))
         if can_be_harmful:
@@ -50,7 +58,13 @@ def choices(explanation: Explanation, *, can_be_harmful: bool) -> dict[str, list
 
 
 def describe(
-    explanation: Explanation, candidate: Candidate, *, number: int = 0, key: str = "", is_alternative: bool = False
+    explanation: Explanation,
+    candidate: Candidate,
+    *,
+    number: int = 0,
+    key: str = "",
+    is_alternative: bool = False,
+    instead_of: str = "",
 ) -> str:
     """What a candidate says about this pair, in plain words."""
     rule = parse_rule(candidate.rule)
@@ -81,4 +95,5 @@ def describe(
         number=number,
         key=key,
         is_alternative=is_alternative,
+        instead_of=instead_of,
     )

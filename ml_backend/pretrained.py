@@ -68,6 +68,10 @@ def frozen(model: Any) -> Any:
     for name, module in list(model.named_modules()):
         if type(module).__name__ == "NewGELUActivation":  # the same function in one kernel, not eight
             model.set_submodule(name, torch.nn.GELU(approximate="tanh"))
+        elif type(module).__name__ == "Conv1D":  # GPT-2's name for a linear layer
+            linear = torch.nn.Linear(*module.weight.shape, device="meta")
+            linear.weight, linear.bias = torch.nn.Parameter(module.weight.T.contiguous(), False), module.bias
+            model.set_submodule(name, linear)
     has_onednn = platform.machine() in ("x86_64", "AMD64") and hasattr(torch.ops.mkldnn, "_linear_pointwise")
     if has_onednn and model.device.type == "cpu":
         for module in model.modules():

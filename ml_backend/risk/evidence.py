@@ -1,12 +1,12 @@
 """What can be seen of a failure in a pair alone: figures to learn from, and words to point at."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from rapidfuzz.distance import Indel
 from wordfreq import zipf_frequency
 
 from converters.records import Candidate, FailureType, Pair
@@ -61,14 +61,16 @@ def _evidence(old: Sentence, new: Sentence, old_surprise: Any, new_surprise: Any
     )
     old_keys, new_keys = old.parse.keys, new.parse.keys
     repeats = [len(keys) - len(set(pairwise(keys))) for keys in (new_keys, old_keys)]
+    # A word that was kept, and is now more of a surprise, has lost what led up to it.
+    misfits = [new_surprise[j] - old_surprise[i] for j, i in kept.items()] or [3.0]
     figures = {
-        "meaning_lost": lost.sum() / old_weights.sum(),
-        "meaning_added": gained.sum() / new_weights.sum(),
-        "topic_drift": 1 - unit(old.vectors[-1].mean(axis=0)) @ unit(new.vectors[-1].mean(axis=0)),
-        "shortening": 1 - min(len(new.parse) / len(old.parse), 1),
-        "respelling": 1 - Indel.normalized_similarity(" ".join(old_keys), " ".join(new_keys)),
+        "meaning_lost": _root(lost.sum() / old_weights.sum()),
+        "meaning_added": _root(gained.sum() / new_weights.sum()),
+        "topic_drift": _root(1 - unit(old.vectors[-1].mean(axis=0)) @ unit(new.vectors[-1].mean(axis=0))),
         "surprise_rise": new_surprise.mean() - old_surprise.mean(),
-        "seams": np.maximum(new_surprise[is_seam] - 6, 0).sum() ** 0.5,
+        "seams": _root(np.maximum(new_surprise[is_seam] - 6, 0).sum()),
+        "mean_misfit": np.mean(misfits),
+        "worst_misfit": max(0, *misfits),
         "repetition": min(max(repeats[0] - repeats[1], 0), 4) / 4,
         "fragment": _fragments(new) > _fragments(old),
         "negation_change": bool(_NEGATIONS & set(old_keys)) != bool(_NEGATIONS & set(new_keys)),
@@ -90,6 +92,11 @@ def _evidence(old: Sentence, new: Sentence, old_surprise: Any, new_surprise: Any
     return Evidence(
         {name: float(v) for name, v in figures.items()}, candidates, sorted(suspects, key=lambda s: -s.weight)
     )
+
+
+def _root(amount: float) -> float:
+    """The first damage tells more than the last."""
+    return math.sqrt(max(amount, 0))
 
 
 def _information(sentence: Sentence) -> Any:

@@ -113,7 +113,7 @@ def row(pair: Pair, found: Evidence, lessons: Lessons) -> list[float]:
 
 def fit(rows: Sequence[Sequence[float]], failed: Sequence[bool]) -> Any:
     """Logistic regression, whose probabilities are calibrated by how it is fitted."""
-    return make_pipeline(StandardScaler(), LogisticRegression(C=0.3)).fit(np.array(rows), failed)
+    return make_pipeline(StandardScaler(), LogisticRegression(C=0.1)).fit(np.array(rows), failed)
 
 
 def _refusal(pair: Pair) -> str | None:

@@ -55,6 +55,12 @@ def test_a_tick_means_the_same_however_the_choices_change():
     assert before[0]["value"] == after[2]["value"] != after[0]["value"]
 
 
+def test_an_alternative_points_to_its_best_reading_in_the_other_list():
+    found = (candidate("in [NP,1] → ∅", kind="delete"), candidate("big → ∅", kind="delete"))
+    data = rules_task(side(candidates=found))["data"]
+    assert ("or see 2" in data["lexical"][0]["html"], "or see" in data["syntactic"][0]["html"]) == (True, False)
+
+
 def test_slots_are_shown_in_plain_words_with_what_they_cover():
     found = candidate("[VP/NP,1] big → [VP/NP,1] large", slots=("saw a",), rule_file="mine.txt", origin="ppdb")
     html = rules_task(side(candidates=(found,)))["data"]["syntactic"][0]["html"]
