@@ -18,7 +18,7 @@ from ml_backend.pipeline import CHUNK
 
 MODELS = {"google-t5/t5-small": 24, "google/flan-t5-base": 8}
 """With how many of the 359 pairs Inseq is given: they are spread evenly over the sentences' lengths."""
-BATCH_SIZES = (1, 4)
+BATCH_SIZES = (4, 8)
 
 SOURCES, OUTPUTS = (
     (DATA / name).read_text().splitlines() for name in ("asset/asset.test.orig", "outputs/ts-t5.asset.test.txt")
@@ -70,7 +70,7 @@ def speed(model: str, count: int) -> dict:
         subprocess.check_output(command, input=json.dumps(sample).encode(), env=os.environ | overlay).splitlines()[-1]
     )
     figures = {"inseq": theirs, "sample_length_over_mean": round(length(sample) / length(pairs), 2)}
-    for workers in (1, 2):
+    for workers in (1, 2) if "small" in model else (1,):
         loading = explain(model, [("Depart.", "Go.")] * (CHUNK * (workers - 1) + 1), workers)[0]
         seconds, peak = explain(model, pairs, workers)
         ours = (seconds - loading) / len(pairs)

@@ -86,7 +86,10 @@ def tokens(sentence: str) -> list[Word]:
 def lacking(sentence: str, other: str) -> list[Word]:
     """The words of `sentence` that `other` lacks, ignoring case: `lacking(simple, complex)` are the changed words."""
     present = {word.key for word in (*words(other), *tokens(other))}
-    return [word for word in words(sentence) if word.key not in present]
+    clitics = {
+        token.end for token in tokens(sentence) if token.key in present and token.key[0] == "'"
+    }  # the s of "Islam 's"
+    return [w for w in words(sentence) if w.key not in present and not (w.end in clitics and w.text.isalpha())]
 
 
 def sentence_ends(text: str) -> list[Word]:

@@ -68,6 +68,8 @@ def frozen(model: Any) -> Any:
     for name, module in list(model.named_modules()):
         if type(module).__name__ == "NewGELUActivation":  # the same function in one kernel, not eight
             model.set_submodule(name, torch.nn.GELU(approximate="tanh"))
+        elif type(module).__name__ == "T5LayerNorm":
+            module.forward = MethodType(_rms_forward, module)
         elif type(module).__name__ == "Conv1D":  # GPT-2's name for a linear layer
             linear = torch.nn.Linear(*module.weight.shape, device="meta")
             linear.weight, linear.bias = torch.nn.Parameter(module.weight.T.contiguous(), False), module.bias
@@ -92,7 +94,37 @@ class _FrozenLinear(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, gradient: torch.Tensor) -> Any:
-        return _onednn(gradient, context.weight.t(), None), None, None
+        """Most positions have no gradient: padding, and all that follows the word in question. They are skipped."""
+        rows = gradient.flatten(end_dim=-2)
+        live = torch.linalg.vector_norm(rows, dim=1).nonzero()[:, 0]
+        if len(live) > 0.9 * len(rows):
+            return _onednn(gradient, context.weight.t(), None), None, None
+        result = rows.new_zeros(len(rows), context.weight.shape[1])
+        if len(live):
+            # oneDNN compiles a kernel for each number of rows, so a few are repeated to make the number round.
+            live = torch.cat([live, live[:1].expand(-len(live) % (8 if len(live) < 64 else 16))])
+            result.index_copy_(0, live, _onednn(rows.index_select(0, live), context.weight.t(), None))
+        return result.view(*gradient.shape[:-1], -1), None, None
+
+
+class _FrozenRmsNorm(torch.autograd.Function):
+    """T5's layer norm, whose backward pass autograd would make of a dozen kernels."""
+
+    @staticmethod
+    def forward(context: Any, inputs: torch.Tensor, weight: torch.Tensor, epsilon: float) -> Any:
+        context.scale = inputs.square().mean(dim=-1, keepdim=True).add_(epsilon).rsqrt_()
+        context.unit, context.weight = inputs * context.scale, weight
+        return context.unit * weight
+
+    @staticmethod
+    def backward(context: Any, gradient: torch.Tensor) -> Any:
+        weighted = gradient * context.weight
+        along = (weighted * context.unit).mean(dim=-1, keepdim=True)
+        return weighted.addcmul_(context.unit, along, value=-1).mul_(context.scale), None, None
+
+
+def _rms_forward(layer: Any, inputs: torch.Tensor) -> Any:
+    return _FrozenRmsNorm.apply(inputs, layer.weight, layer.variance_epsilon)
 
 
 def _onednn_forward(layer: torch.nn.Linear, inputs: torch.Tensor) -> Any:

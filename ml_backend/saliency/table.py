@@ -12,7 +12,7 @@ from ml_backend.simplifier.model import Simplifier
 RANKED_WORDS = 6
 _ACTIVATIONS_A_BATCH = 4_000_000
 """Pieces × width × layers. It keeps a base-size model's backward pass under a gigabyte."""
-_COST_OF_A_PASS = 60
+_COST_OF_A_PASS = 200
 """What starting a pass costs, in pieces."""
 
 

@@ -32,6 +32,11 @@ def test_changed_words_ignore_case_and_keep_their_places():
     ]
 
 
+def test_tokenised_output_changes_no_word():
+    assert lacking("Islam 's city", "Islam's city") == []
+    assert [word.text for word in lacking("Mecca's city", "Islam's city")] == ["Mecca's"]
+
+
 @given(st.text(st.sampled_from("aB1 .,'’-n t(\u0301é") | st.characters()))
 def test_spans_tile_the_text(text):
     for cut in (words(text), tokens(text)):
