@@ -53,23 +53,30 @@ def seconds(command: list) -> float:
 
 def retrieval(path: Path) -> dict:
     from converters.corpus import read_corpus
-    from ml_backend.candidates import thesis
-    from ml_backend.candidates.alignment import Alignment, Sentence
-    from ml_backend.candidates.retrieval import retrieve
+    from ml_backend.candidates import standard, thesis
+    from ml_backend.candidates.alignment import Sentence
     from ml_backend.encoder import encoder
     from ml_backend.syntax.parser import Parser
 
     pairs = read_corpus(DATA / "asset/asset.test", DATA / "outputs/ts-t5.asset.test.txt")
     read = Sentence.of(Parser().parse([text for pair in pairs for text in (pair.complex, pair.simple)]), encoder())
-    alignments, indexes = [Alignment(old, new) for old, new in zip(read[::2], read[1::2], strict=True)], [Index(path)]
-    figures = {}
-    for name, work in (
-        ("standard", lambda a: retrieve(a, indexes)),
-        ("thesis", lambda a: thesis.propose(a.old.parse, a.new.parse, (), indexes)),
-    ):
+    both, indexes = list(zip(read[::2], read[1::2], strict=True)), [Index(path)]
+    recipes = {
+        "standard": standard.propose,
+        "thesis": lambda old, new, files: thesis.propose(old.parse, new.parse, (), files),
+    }
+
+    def timed(propose, *arguments) -> float:
         started = time.perf_counter()
-        found = sum(len(work(alignment)) for alignment in alignments)
-        figures[name] = {"ms_a_pair": round(1000 * (time.perf_counter() - started) / len(pairs), 2), "rules": found}
+        propose(*arguments)
+        return time.perf_counter() - started
+
+    figures = {}
+    for name, propose in recipes.items():  # what the index adds to proposing a pair's candidates
+        for pair in both:
+            propose(*pair, [])
+        added = sum(timed(propose, *pair, indexes) - timed(propose, *pair, []) for pair in both)
+        figures[f"{name}_ms_a_pair"] = round(1000 * added / len(both), 2)
     return figures
 
 

@@ -1,11 +1,13 @@
 """The rules of rule files that really apply to a pair: their words and slots stand in both sentences."""
 
-from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from heapq import merge
 from itertools import islice, product
 
 from converters.rules import Rule, Side, Slot, side_words
+from converters.words import overlaps
 from ml_backend.candidates.alignment import Alignment
 from ml_backend.candidates.edits import Edit
 from ml_backend.ppdb.index import Entry, Index
@@ -14,6 +16,7 @@ from ml_backend.syntax.tree import NOWHERE, Parse, Stretch
 
 _LONGEST_KEY = 6
 _MOST_PLACES = 8
+_MOST_TRIED = 60
 
 
 @dataclass(frozen=True)
@@ -28,34 +31,48 @@ class Retrieved:
     slots: tuple[str, ...]
 
 
-def entries(old: Parse, new: Parse, indexes: Sequence[Index]) -> list[Entry]:
-    """Rules whose keys are phrases that one sentence has more of than the other, best first."""
-    before, after = _phrases(old), _phrases(new)
-    keys = {"", *(before - after)}, {"", *(after - before)}
-    found = [entry for index in indexes for entry in index.by_keys(*keys)]
-    return sorted(found, key=lambda entry: (-entry.score, entry))
+class Retriever:
+    """Near-copies are folded: an edit gets one lexical rule and one syntactic rule at most."""
+
+    def __init__(self, alignment: Alignment, indexes: Sequence[Index]) -> None:
+        self.alignment, self.indexes = alignment, indexes
+        self.old, self.new = Matcher(alignment.old.parse), Matcher(alignment.new.parse)
+        before, after = (_phrases(matcher.parse) if indexes else {} for matcher in (self.old, self.new))
+        # A rule's keys are phrases that one sentence has more of than the other.
+        self.dropped = {phrase: at for phrase, at in before.items() if len(at) > len(after.get(phrase, ()))}
+        self.added = {phrase: at for phrase, at in after.items() if len(at) > len(before.get(phrase, ()))}
+
+    def lexical(self) -> dict[Edit, Retrieved]:
+        """The shortest for each edit: *hard → easy* says all that *is hard to → is easy to* does."""
+        entries = [entry for index in self.indexes for entry in index.by_keys({"", *self.dropped}, {"", *self.added})]
+        entries.sort(key=lambda entry: (entry.complex.count(" "), -entry.score))
+        best: dict[Edit, Retrieved] = {}
+        for found in self._applying(entries):
+            best.setdefault(found.edit, found)
+        return best
+
+    def syntactic(self, edit: Edit) -> Retrieved | None:
+        """The best that fits the trees. Rules of common words come by the thousand, so only the best are tried."""
+        keys = [
+            {phrase for phrase, places in phrases.items() if overlaps(places, [stretch])} if stretch.tokens else {""}
+            for phrases, stretch in ((self.dropped, edit.old), (self.added, edit.new))
+        ]
+        entries = merge(*(index.by_keys(*keys, slots=True) for index in self.indexes), key=lambda entry: -entry.score)
+        return next((found for found in self._applying(islice(entries, _MOST_TRIED)) if found.edit == edit), None)
+
+    def _applying(self, entries: Iterable[Entry]) -> Iterator[Retrieved]:
+        old_words, new_words = set(self.old.parse.keys), set(self.new.parse.keys)
+        for entry in entries:
+            if _spelled_from(entry.complex, old_words) and _spelled_from(entry.simple, new_words):
+                yield from _applications(entry, self.alignment, self.old, self.new)
 
 
-def retrieve(alignment: Alignment, indexes: Sequence[Index]) -> list[Retrieved]:
-    """Near-copies are folded: for each edit, the best lexical rule and the best syntactic one."""
-    if not indexes:
-        return []
-    old, new = Matcher(alignment.old.parse), Matcher(alignment.new.parse)
-    old_words, new_words = set(old.parse.keys), set(new.parse.keys)
-    best: dict[tuple[Edit, str], Retrieved] = {}
-    for entry in entries(old.parse, new.parse, indexes):
-        if not (_spelled_from(entry.complex, old_words) and _spelled_from(entry.simple, new_words)):
-            continue
-        for found in _applications(entry, alignment, old, new):
-            rival = best.setdefault((found.edit, found.rule.type), found)
-            if found.rule.type == "lexical" and len(found.rule.complex) < len(rival.rule.complex):
-                best[found.edit, "lexical"] = found  # hard → easy says all that "is hard to → is easy to" does
-    return list(best.values())
-
-
-def _phrases(parse: Parse) -> Counter[str]:
-    ends = ((start, start + length) for start in range(len(parse)) for length in range(1, _LONGEST_KEY + 1))
-    return Counter(" ".join(parse.keys[start:end]) for start, end in ends if end <= len(parse))
+def _phrases(parse: Parse) -> dict[str, list[Stretch]]:
+    places = defaultdict(list)
+    for start in range(len(parse)):
+        for end in range(start + 1, min(start + _LONGEST_KEY, len(parse)) + 1):
+            places[" ".join(parse.keys[start:end])].append(Stretch(start, end))
+    return places
 
 
 def _spelled_from(side: str, words: set[str]) -> bool:
@@ -64,7 +81,9 @@ def _spelled_from(side: str, words: set[str]) -> bool:
 
 def _applications(entry: Entry, alignment: Alignment, old: Matcher, new: Matcher) -> Iterator[Retrieved]:
     rule = entry.rule
-    olds = islice(old.matches(rule.complex), _MOST_PLACES) if rule.complex else [[]]
+    olds = list(islice(old.matches(rule.complex), _MOST_PLACES)) if rule.complex else [[]]
+    if not olds:
+        return
     news = islice(new.matches(rule.simple), _MOST_PLACES) if rule.simple else [[]]
     for old_match, new_match in product(olds, news):
         old_slots, new_slots = (

@@ -1,6 +1,7 @@
 """The `standard` protocol's candidates: edits read off the pair, joined by the rule files' rules that apply."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from converters.records import Candidate
 from converters.words import overlaps
@@ -8,12 +9,12 @@ from ml_backend.candidates.alignment import Alignment, Block, Sentence
 from ml_backend.candidates.edits import Edit, crosses, possible_edits
 from ml_backend.candidates.features import features
 from ml_backend.candidates.ranking import MOST_CANDIDATES, Coefficients, Rivalry, chances, fitted, select
-from ml_backend.candidates.retrieval import Retrieved, retrieve
+from ml_backend.candidates.retrieval import Retrieved, Retriever
 from ml_backend.candidates.wording import word
 from ml_backend.ppdb.index import Index
 
 _MOST_REWORDINGS = 2
-"""Rules of a rule file that say again, in other words, what a candidate says."""
+"""Rules of a rule file that say again, in other words, what a suggested candidate says."""
 
 
 def propose(
@@ -23,32 +24,35 @@ def propose(
     if not (len(old.parse) and len(new.parse)):
         return []
     alignment = Alignment(old, new)
-    retrieved = retrieve(alignment, indexes)
-    edits = list(dict.fromkeys([*possible_edits(alignment), *(found.edit for found in retrieved)]))
+    retriever = Retriever(alignment, indexes)
+    lexical = retriever.lexical()
+    edits = list(dict.fromkeys([*possible_edits(alignment), *lexical]))
     if not edits:
         return []
     rivalry = Rivalry.of(alignment, edits)
     chance = chances(features(alignment, edits), rivalry, coefficients or fitted())
-    suggested, alternatives = select(chance, rivalry, {edits.index(found.edit) for found in retrieved})
+    suggested, alternatives = select(chance, rivalry, {edits.index(edit) for edit in lexical})
     offered = [edits[index] for index in suggested + alternatives]
 
     groups = _groups(offered, len(suggested), alignment)
     candidates = {
-        edit: _candidate(alignment, edit, groups[edit], place < len(suggested), retrieved)
+        edit: _candidate(alignment, edit, groups[edit], place < len(suggested), lexical.get(edit))
         for place, edit in enumerate(offered)
     }
-    rewordings = [
-        _reworded(candidates[found.edit], found, alignment)
-        for found in retrieved
-        if found.edit in candidates and str(found.rule) != candidates[found.edit].rule
-    ]
-    chosen = [*candidates.values(), *rewordings[:_MOST_REWORDINGS]][:MOST_CANDIDATES]
+    rewordings = (
+        _reworded(candidate, found, alignment)
+        for edit, candidate in candidates.items()
+        if indexes and candidate.suggested and edit.kind not in ("move", "split")
+        for found in (lexical.get(edit), retriever.syntactic(edit))
+        if found and str(found.rule) != candidate.rule
+    )
+    chosen = [*candidates.values(), *islice(rewordings, min(_MOST_REWORDINGS, MOST_CANDIDATES - len(candidates)))]
     return sorted(chosen, key=lambda candidate: candidate.group)
 
 
-def _candidate(alignment: Alignment, edit: Edit, group: int, suggested: bool, retrieved: list[Retrieved]) -> Candidate:
+def _candidate(alignment: Alignment, edit: Edit, group: int, suggested: bool, found: Retrieved | None) -> Candidate:
     wording = word(alignment, edit)
-    file = next((found.file for found in retrieved if found.rule == wording.rule), None)
+    file = found.file if found and found.rule == wording.rule else None
     return Candidate(
         rule=str(wording.rule),
         type=wording.rule.type,

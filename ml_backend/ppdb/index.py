@@ -24,7 +24,7 @@ from converters.words import fold
 from ml_backend.cache import cache_folder
 from ml_backend.ppdb.formats import read_lines
 
-_LAYOUT = 1
+_LAYOUT = 2
 _SLOT = re.compile(r" ?\[[^\s\[\]]+,\d+\] ?")
 _MALFORMED_SHOWN = 5
 _WORD_CHARACTERS = "!#$%&()*+,-./:;<=>?@[\\]^_`{|}~"
@@ -35,10 +35,10 @@ _CREATE = """
     CREATE TEMP TABLE loaded (complex_key, simple_key, complex, simple, score, complex_words, simple_words);
 """
 _ARRANGE = f"""
-    CREATE TABLE rules (complex_key, simple_key, complex, simple, score);
+    CREATE TABLE rules (complex_key, simple_key, complex, simple, score, has_slots);
     CREATE TEMP TABLE ranked AS SELECT * FROM loaded ORDER BY score DESC;
-    INSERT INTO rules SELECT complex_key, simple_key, complex, simple, score FROM ranked;
-    CREATE INDEX by_keys ON rules (complex_key, simple_key);
+    INSERT INTO rules SELECT complex_key, simple_key, complex, simple, score, complex_words NOTNULL FROM ranked;
+    CREATE INDEX by_keys ON rules (has_slots, complex_key, simple_key);
     CREATE VIRTUAL TABLE words USING fts5 (
         complex, simple, content='', detail=column, columnsize=0, tokenize="ascii tokenchars '''{_WORD_CHARACTERS}'"
     );
@@ -83,10 +83,18 @@ class Index:
         )
         self.summary = Summary(**loads(self._database.execute("SELECT summary FROM about").fetchone()[0]))
 
-    def by_keys(self, complex_keys: Collection[str], simple_keys: Collection[str]) -> list[Entry]:
+    def by_keys(
+        self, complex_keys: Collection[str], simple_keys: Collection[str], *, slots: bool = False
+    ) -> Iterator[Entry]:
+        """The lexical rules with these keys, or those with slots, best first."""
         among = "IN (SELECT value FROM json_each(?))"
         keys = dumps(sorted(complex_keys)), dumps(sorted(simple_keys))
-        return list(self._select(f"rules WHERE complex_key {among} AND simple_key {among}", *keys))
+        where = f"has_slots = ? AND complex_key {among} AND simple_key {among}"
+        # Sorting bare row numbers reads the index alone, and a caller that stops early reads few rules.
+        rows = self._database.execute(
+            f"SELECT rowid FROM rules WHERE {where} ORDER BY +rowid", (slots, *keys)
+        ).fetchall()
+        return (entry for (row,) in rows for entry in self._select("rules WHERE rowid = ?", row))
 
     def syntactic(self, complex_words: Collection[str], simple_word: str | None = None) -> Iterator[Entry]:
         """Rules with slots that have one of these words on the complex side and that one on the simple, best first."""
@@ -100,7 +108,9 @@ class Index:
     def lookup(self, phrase: str, most: int) -> list[Entry]:
         """The best rules that rewrite a phrase, or have it among their words if it is a single word."""
         phrase = " ".join(fold(phrase).split())
-        found = list(self._select("rules WHERE complex_key = ? ORDER BY rowid LIMIT ?", phrase, most))
+        found = list(
+            self._select("rules WHERE has_slots IN (0, 1) AND complex_key = ? ORDER BY rowid LIMIT ?", phrase, most)
+        )
         if phrase and " " not in phrase:
             found += [entry for _, entry in zip(range(most), self.syntactic([phrase]), strict=False)]
         return sorted(dict.fromkeys(found), key=lambda entry: -entry.score)[:most]

@@ -1,6 +1,7 @@
 """Where a rule's slots, and a rule's whole side, fit a tree."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from converters.rules import Side, Slot
 from ml_backend.syntax.tree import Parse, Stretch
@@ -18,6 +19,7 @@ class Matcher:
     def __init__(self, parse: Parse) -> None:
         self.parse = parse
         self._places: dict[str, list[Stretch]] = {}
+        self._starts: dict[str, dict[int, list[Stretch]]] = {}
 
     def places(self, label: str) -> list[Stretch]:
         if label not in self._places:
@@ -30,8 +32,20 @@ class Matcher:
 
     def matches(self, side: Side) -> Iterator[list[Stretch]]:
         """Each way in which the side's words and slots follow one another here, as a stretch for each part."""
-        for start in range(len(self.parse)):
+        first = side[0]
+        if isinstance(first, Slot):
+            starts = list(self._by_start(first.label))
+        else:
+            starts = [index for index, key in enumerate(self.parse.keys) if key == first]
+        for start in starts:
             yield from self._continue(side, start)
+
+    def _by_start(self, label: str) -> dict[int, list[Stretch]]:
+        if label not in self._starts:
+            self._starts[label] = {
+                at: list(same) for at, same in groupby(self.places(label), lambda place: place.start)
+            }
+        return self._starts[label]
 
     def _continue(self, side: Side, at: int) -> Iterator[list[Stretch]]:
         if not side:
@@ -39,7 +53,7 @@ class Matcher:
             return
         first = side[0]
         if isinstance(first, Slot):
-            options = [place for place in self.places(first.label) if place.start == at]
+            options = self._by_start(first.label).get(at, [])
         else:
             options = [Stretch(at, at + 1)] if self.parse.keys[at : at + 1] == (first,) else []
         for option in options:

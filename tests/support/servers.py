@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
+import psutil
 
 from studio_plugin.environment import QUIET
 
@@ -30,6 +31,12 @@ def wait_until(condition, seconds=300):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.2)
     return value
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
+    return False
 
 
 def answers(url, **options):
@@ -61,9 +68,11 @@ def running(command, log, *, until, env=None, cwd=None, user=None):
         wait_until(is_ready, 900)
         yield process
     finally:
+        children = psutil.Process(process.pid).children(recursive=True) if process.poll() is None else []
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
+        wait_until(lambda: not any(map(is_alive, children)), 60)  # or their ports are still taken
 
 
 def studio_environment(folder):
