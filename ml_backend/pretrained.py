@@ -71,7 +71,7 @@ def frozen(model: Any) -> Any:
         elif type(module).__name__ == "T5LayerNorm":
             module.forward = MethodType(_rms_forward, module)
         elif type(module).__name__ == "Conv1D":  # GPT-2's name for a linear layer
-            linear = torch.nn.Linear(*module.weight.shape, device="meta")
+            linear = torch.nn.Linear(module.weight.shape[0], module.weight.shape[1], device="meta")
             linear.weight, linear.bias = torch.nn.Parameter(module.weight.T.contiguous(), False), module.bias
             model.set_submodule(name, linear)
     has_onednn = platform.machine() in ("x86_64", "AMD64") and hasattr(torch.ops.mkldnn, "_linear_pointwise")
@@ -124,7 +124,7 @@ class _FrozenRmsNorm(torch.autograd.Function):
 
 
 def _rms_forward(layer: Any, inputs: torch.Tensor) -> Any:
-    return _FrozenRmsNorm.apply(inputs, layer.weight, layer.variance_epsilon)
+    return _FrozenRmsNorm.apply(inputs, layer.weight, layer.variance_epsilon)  # type: ignore[no-untyped-call]
 
 
 def _onednn_forward(layer: torch.nn.Linear, inputs: torch.Tensor) -> Any:

@@ -67,7 +67,7 @@ def _raw_lines(path: Path, report: Callable[[int], None]) -> Iterator[bytes]:
                 yield from lines
                 report(file.tell())
             yield rest
-    except (EOFError, igzip_lib.IsalError, BadGzipFile):
+    except (EOFError, igzip_lib.IsalError, BadGzipFile):  # type: ignore[misc]
         raise InputError("the archive is cut short or damaged; download it again", path) from None
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror})", path) from None

@@ -94,7 +94,7 @@ def _evidence(old: Sentence, new: Sentence, old_surprise: Any, new_surprise: Any
     )
 
 
-def _root(amount: float) -> float:
+def _root(amount: Any) -> float:
     """The first damage tells more than the last."""
     return math.sqrt(max(amount, 0))
 
