@@ -51,6 +51,12 @@ def pick_device(name: str) -> torch.device:
     return torch.device(name)
 
 
+def has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported()
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
 def keep_freed_memory() -> None:
     """glibc hands each large tensor back to the system, and a fifth of a training step goes to faulting it in again."""
     if platform.libc_ver()[0] == "glibc":

@@ -71,6 +71,7 @@ def _run(
     from knowns import connection, projects, services
 
     with suppress(KeyboardInterrupt), services.label_studio(study, port) as studio:
+        (study.studio / "access.json").unlink(missing_ok=True)  # it appears once the server is ready
         say("Starting Label Studio. The first time takes about a minute.")
         meanwhile()
         with services.backend(study, studio.url) as (backend, address):

@@ -90,10 +90,12 @@ class Index:
         among = "IN (SELECT value FROM json_each(?))"
         keys = dumps(sorted(complex_keys)), dumps(sorted(simple_keys))
         where = f"has_slots = ? AND complex_key {among} AND simple_key {among}"
-        # Sorting bare row numbers reads the index alone, and a caller that stops early reads few rules.
-        rows = self._database.execute(
-            f"SELECT rowid FROM rules WHERE {where} ORDER BY +rowid", (slots, *keys)
-        ).fetchall()
+        # A lexical rule is its two keys, and PPDB repeats it under many labels.
+        best = (
+            "rowid FROM rules WHERE {}" if slots else "min(rowid) FROM rules WHERE {} GROUP BY complex_key, simple_key"
+        )
+        # Row numbers come from the index alone, and a caller that stops early reads few rules.
+        rows = sorted(self._database.execute(f"SELECT {best.format(where)}", (slots, *keys)))
         return (entry for (row,) in rows for entry in self._select("rules WHERE rowid = ?", row))
 
     def syntactic(self, complex_words: Collection[str], simple_word: str | None = None) -> Iterator[Entry]:

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ml_backend.pretrained import frozen, load
+from ml_backend.pretrained import frozen, has_bfloat16, load
 from ml_backend.simplifier.model import batches
 from ml_backend.syntax.tree import Parse
 
@@ -23,7 +23,8 @@ def fluency_model() -> tuple[Any, Any]:
 
     tokenizer = load(AutoTokenizer, LANGUAGE_MODEL)
     tokenizer.pad_token = tokenizer.eos_token
-    return frozen(load(AutoModelForCausalLM, LANGUAGE_MODEL)), tokenizer
+    dtype = torch.bfloat16 if has_bfloat16(torch.device("cpu")) else torch.float32  # twice as fast, and exact enough
+    return frozen(load(AutoModelForCausalLM, LANGUAGE_MODEL, dtype=dtype)), tokenizer
 
 
 def surprisals(parses: Sequence[Parse]) -> list[NDArray[np.float64]]:
@@ -43,7 +44,7 @@ def surprisals(parses: Sequence[Parse]) -> list[NDArray[np.float64]]:
             logits = model(
                 input_ids=batch["input_ids"], attention_mask=batch["attention_mask"], use_cache=False
             ).logits[:, :-1]
-            losses = logits.logsumexp(dim=-1) - logits.gather(2, batch["input_ids"][:, 1:, None])[..., 0]
+            losses = -logits.log_softmax(dim=-1).gather(2, batch["input_ids"][:, 1:, None])[..., 0].float()
         for place, row in enumerate(rows):
             length = int(batch["attention_mask"][place].sum())
             ends = batch["offset_mapping"][place, 1:length, 1].numpy() - len(tokenizer.bos_token)

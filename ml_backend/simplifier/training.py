@@ -25,7 +25,7 @@ from converters.errors import InputError, choose
 from converters.files import read_json, write_json
 from converters.records import OPERATIONS, Pair, Problem, digest
 from ml_backend.options import DEFAULT_PROMPT
-from ml_backend.pretrained import keep_freed_memory, load, pick_device
+from ml_backend.pretrained import has_bfloat16, keep_freed_memory, load, pick_device
 from ml_backend.simplifier import controls
 from ml_backend.simplifier.examples import examples
 from ml_backend.simplifier.guidance import PLACES, Guidance
@@ -141,7 +141,6 @@ def _untrained(recipe: Recipe, guidance: Guidance) -> Simplifier:
 
 def _arguments(recipe: Recipe, checkpoints: Path) -> Any:
     device = pick_device(recipe.device)
-    has_bfloat16 = torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
     every = min(1 / recipe.checkpoints, 0.999)  # a share of the run; 1 would mean every step
     return TrainingArguments(
         output_dir=str(checkpoints),
@@ -158,7 +157,7 @@ def _arguments(recipe: Recipe, checkpoints: Path) -> Any:
         metric_for_best_model="sari",
         seed=recipe.seed,
         use_cpu=device.type == "cpu",
-        bf16=has_bfloat16,
+        bf16=has_bfloat16(device),
         remove_unused_columns=False,
         dataloader_pin_memory=False,
         disable_tqdm=True,

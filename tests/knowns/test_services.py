@@ -13,7 +13,7 @@ import psutil
 import pytest
 from making import KNOWNS, read_rows, run, ticks, write_rows
 from playwright.sync_api import expect
-from servers import OWNER, PROGRAMS, Person, answers, free_port, running, studio_environment, wait_until
+from servers import OWNER, PROGRAMS, Person, answers, free_port, is_alive, running, studio_environment, wait_until
 
 from converters.client import Studio
 from knowns.study import Study
@@ -59,7 +59,7 @@ def test_a_successor_keeps_its_people_restarts_cleanly_and_outlives_its_backend(
             assert Person(login["url"], person.account).answer_next(really, ticks())["data"]["id"] == f"v{turn}"
             process.send_signal(stop)
             assert process.wait() == (0 if stop == signal.SIGINT else -9)
-            wait_until(lambda: not any(c.is_running() and c.status() != "zombie" for c in children), 30)  # noqa: B023
+            wait_until(lambda children=children: not any(map(is_alive, children)), 30)
 
 
 def test_a_stock_server_with_either_kind_of_token(copy_of_prepared, knowns, migrated, editor, monkeypatch, tmp_path):
