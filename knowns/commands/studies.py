@@ -62,7 +62,8 @@ def init(
     study = Study.create(folder, settings)
     if old and model and any(pair.simple for pair in study.pairs("test")) and not (test or test_simple):
         warn(
-            f"The corpus has its own outputs, so {model} will not write new ones. Give corpora without a `simple` column."
+            f"The corpus has its own outputs, so {model} will not write new ones. "
+            "Give corpora without a `simple` column."
         )
     if old and answers:
         inherit(study, old, answers)
