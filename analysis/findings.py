@@ -74,6 +74,12 @@ def to_fix_first(patterns: Iterable[Finding], most: int = 5) -> list[Finding]:
     return [finding for finding in patterns if finding.pairs >= MIN_PAIRS and finding.priority > 0][:most]
 
 
+def leads(patterns: Iterable[Finding], most: int = 3) -> list[Finding]:
+    """For a study too small for any finding: the patterns with the highest lift, which may well be chance."""
+    raised = [finding for finding in patterns if finding.pairs >= MIN_PAIRS and (finding.lift or 0) > 1]
+    return sorted(raised, key=lambda finding: -at_least(finding.failures, finding.judged))[:most]
+
+
 def floor(analysis: Analysis) -> tuple[Rate, Rate]:
     """The share of the model's rules that the reference lacks, and the share of a second human's."""
     model: list[tuple[int, int]] = []

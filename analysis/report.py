@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from analysis.findings import MIN_PAIRS, Finding, floor, to_fix_first
+from analysis.findings import MIN_PAIRS, Finding, floor, leads, to_fix_first
 from analysis.summary import summary
 from analysis.tables import Results
 from analysis.unknowns import Found
@@ -60,6 +60,7 @@ def render(results: Results, figures: dict[str, Any]) -> str:
         draft=figures["draft"],
         tables={name: table.rows for name, table in results.tables.items()},
         first=to_fix_first(results.patterns),
+        leads=leads(results.patterns),
         unknowns=results.unknowns,
         coverages=results.coverages,
         floor=floor(results.analysis),

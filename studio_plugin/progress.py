@@ -25,6 +25,7 @@ def status(study: Study) -> dict[str, Any]:
     rejected = Work.objects.filter(item__board__study=study, state="done").exclude(rejection="", overruled="")
     return {
         "study": study.name,
+        "title": boards[0].project.title.rpartition(": ")[0] if boards else "",
         "projects": projects,
         "people": people,
         "cost": {

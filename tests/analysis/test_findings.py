@@ -158,6 +158,13 @@ def test_findings_rank_by_harm_and_lift_and_never_by_count():
     assert (finding.name, finding.pairs, finding.harmful, finding.lift) == ("not → ∅", 4, 4, 2)
 
 
+def test_a_small_study_gives_leads_and_calls_them_so(tmp_path):
+    annotations = [a for n in range(6) for a in agreed(str(n), ["a → b"] * (n < 3), split="test", failure=n < 3)]
+    write_results(Results(analyse(Answers(annotations), Protocol())), tmp_path)
+    report = (tmp_path / "report.html").read_text()
+    assert report.index("only leads, and may be chance") < report.index("replace “a” with “b”")
+
+
 def test_the_human_floor():
     both = (
         side(rules=("a → b", "c → d")),
