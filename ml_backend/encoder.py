@@ -9,7 +9,8 @@ import torch
 from numpy.typing import NDArray
 
 from converters.words import Word
-from ml_backend.pretrained import frozen, load
+from ml_backend.kernels import frozen
+from ml_backend.pretrained import load
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 LAYERS = (0, 3, 6)

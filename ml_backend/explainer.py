@@ -4,6 +4,8 @@ import logging
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
+from threadpoolctl import ThreadpoolController
+
 from converters.corpus import unusable
 from converters.errors import KnownsError
 from converters.records import Candidate, Explanation, Pair, Provenance, Saliency, Side, Split
@@ -32,6 +34,8 @@ class Explainer:
 
     def __init__(self, options: Options) -> None:
         self.options = options
+        # NumPy's products here are tiny, and its idle threads would spin on the cores that PyTorch needs.
+        self._numpy_threads = ThreadpoolController().select(prefix="libscipy_openblas")
         self.indexes = [Index(path) for path in options.ppdb]
         self.parser = Parser(options.benepar)
         self.encoder = encoder() if options.protocol == "standard" else None
@@ -67,7 +71,8 @@ class Explainer:
         reasons = [self._refusal(pair) for pair in pairs]
         usable = [pair for pair, reason in zip(pairs, reasons, strict=True) if not reason]
         try:
-            done = iter(work(usable))
+            with self._numpy_threads.limit(limits=1):
+                done = iter(work(usable))
         except (KnownsError, OSError, MemoryError):
             raise
         except Exception as error:

@@ -1,10 +1,9 @@
-"""Loading Hugging Face models, and running them fast on a CPU."""
+"""Loading Hugging Face models, and choosing where they run."""
 
 import ctypes
 import hashlib
 import platform
 from pathlib import Path
-from types import MethodType
 from typing import Any
 
 import torch
@@ -63,78 +62,6 @@ def keep_freed_memory() -> None:
         trim_threshold, most_mapped_blocks = -1, -4  # from malloc.h
         ctypes.CDLL(None).mallopt(most_mapped_blocks, 0)
         ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
-
-
-def frozen(model: Any) -> Any:
-    """The model ready for inference, with gradients for its inputs alone.
-
-    On x86 its linear layers go through oneDNN: PyTorch's default, MKL, runs at half the speed on AMD processors.
-    """
-    model.eval().requires_grad_(False)
-    for name, module in list(model.named_modules()):
-        if type(module).__name__ == "NewGELUActivation":  # the same function in one kernel, not eight
-            model.set_submodule(name, torch.nn.GELU(approximate="tanh"))
-        elif type(module).__name__ == "T5LayerNorm":
-            module.forward = MethodType(_rms_forward, module)
-        elif type(module).__name__ == "Conv1D":  # GPT-2's name for a linear layer
-            linear = torch.nn.Linear(module.weight.shape[0], module.weight.shape[1], device="meta")
-            linear.weight, linear.bias = torch.nn.Parameter(module.weight.T.contiguous(), False), module.bias
-            model.set_submodule(name, linear)
-    has_onednn = platform.machine() in ("x86_64", "AMD64") and hasattr(torch.ops.mkldnn, "_linear_pointwise")
-    if has_onednn and model.device.type == "cpu":
-        for module in model.modules():
-            if type(module) is torch.nn.Linear:
-                module.forward = MethodType(_onednn_forward, module)  # type: ignore[method-assign]
-    return model
-
-
-def _onednn(inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None) -> Any:
-    return torch.ops.mkldnn._linear_pointwise(inputs.contiguous(), weight, bias, "none", [], "")
-
-
-class _FrozenLinear(torch.autograd.Function):
-    @staticmethod
-    def forward(context: Any, inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None) -> Any:
-        context.weight = weight
-        return _onednn(inputs, weight, bias)
-
-    @staticmethod
-    def backward(context: Any, gradient: torch.Tensor) -> Any:
-        """Most positions have no gradient: padding, and all that follows the word in question. They are skipped."""
-        rows = gradient.flatten(end_dim=-2)
-        live = torch.linalg.vector_norm(rows, dim=1).nonzero()[:, 0]
-        if len(live) > 0.9 * len(rows):
-            return _onednn(gradient, context.weight.t(), None), None, None
-        result = rows.new_zeros(len(rows), context.weight.shape[1])
-        if len(live):
-            # oneDNN compiles a kernel for each number of rows, so a few are repeated to make the number round.
-            live = torch.cat([live, live[:1].expand(-len(live) % (8 if len(live) < 64 else 16))])
-            result.index_copy_(0, live, _onednn(rows.index_select(0, live), context.weight.t(), None))
-        return result.view(*gradient.shape[:-1], -1), None, None
-
-
-class _FrozenRmsNorm(torch.autograd.Function):
-    """T5's layer norm, whose backward pass autograd would make of a dozen kernels."""
-
-    @staticmethod
-    def forward(context: Any, inputs: torch.Tensor, weight: torch.Tensor, epsilon: float) -> Any:
-        context.scale = inputs.square().mean(dim=-1, keepdim=True).add_(epsilon).rsqrt_()
-        context.unit, context.weight = inputs * context.scale, weight
-        return context.unit * weight
-
-    @staticmethod
-    def backward(context: Any, gradient: torch.Tensor) -> Any:
-        weighted = gradient * context.weight
-        along = (weighted * context.unit).mean(dim=-1, keepdim=True)
-        return weighted.addcmul_(context.unit, along, value=-1).mul_(context.scale), None, None
-
-
-def _rms_forward(layer: Any, inputs: torch.Tensor) -> Any:
-    return _FrozenRmsNorm.apply(inputs, layer.weight, layer.variance_epsilon)  # type: ignore[no-untyped-call]
-
-
-def _onednn_forward(layer: torch.nn.Linear, inputs: torch.Tensor) -> Any:
-    return (_FrozenLinear.apply if inputs.requires_grad else _onednn)(inputs, layer.weight, layer.bias)
 
 
 def _cached_config(name: str) -> Path | None:

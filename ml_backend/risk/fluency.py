@@ -8,7 +8,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ml_backend.pretrained import frozen, has_bfloat16, load
+from ml_backend.kernels import frozen
+from ml_backend.pretrained import has_bfloat16, load
 from ml_backend.simplifier.model import batches
 from ml_backend.syntax.tree import Parse
 

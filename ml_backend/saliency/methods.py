@@ -78,8 +78,16 @@ METHODS: dict[Method, Callable[[ForcedPass], Relevances]] = {
 
 
 def _gradients(forced: ForcedPass) -> torch.Tensor:
-    """Rows do not affect one another, so one backward pass serves the nth changed word of every row."""
-    embeddings = forced.embeddings().requires_grad_()
-    totals = forced.log_probabilities(embeddings).sum(dim=0)
-    gradients = [torch.autograd.grad(total, embeddings, retain_graph=True)[0] for total in totals]
+    """Rows do not affect one another, so one backward pass serves the nth changed word of every row.
+
+    The output head reads each piece's state alone, so one backward pass through it serves all the words.
+    """
+    embeddings, read = forced.embeddings().requires_grad_(), []
+    with forced.model.get_output_embeddings().register_forward_hook(lambda _, inputs, __: read.extend(inputs)):
+        total = forced.log_probabilities(embeddings).sum()
+    (at_head,) = torch.autograd.grad(total, read)
+    gradients = [
+        torch.autograd.grad(read, embeddings, at_head * (forced.numbers == number)[:, None], retain_graph=True)[0]
+        for number in range(forced.most_words)
+    ]
     return torch.stack(gradients, dim=1)

@@ -12,8 +12,9 @@ import torch
 from converters.errors import InputError
 from converters.records import Pair
 from converters.words import straighten
+from ml_backend.kernels import frozen
 from ml_backend.options import DEFAULT_PROMPT, check_prompt
-from ml_backend.pretrained import frozen, load, pick_device
+from ml_backend.pretrained import load, pick_device
 from ml_backend.simplifier.guidance import Guidance
 
 _TOKENS_A_BATCH = 1500
