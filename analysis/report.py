@@ -12,7 +12,7 @@ from analysis.tables import Results
 from analysis.unknowns import Found
 from converters.files import write_json, write_text
 from converters.highlights import Piece, pieces
-from converters.rules import Side, Slot, parse_rule
+from converters.rules import Side, Slot, parse_rule, side_words
 from converters.tables import write_csv
 from converters.words import literal, overlaps
 
@@ -72,7 +72,7 @@ def in_words(finding: Finding) -> str:
     """`[JJ,1] → ∅` as "leave out an adjective"."""
     rule, kind = parse_rule(finding.name), finding.places[0].kind
     if kind == "split":
-        joint = [part for part in rule.complex if isinstance(part, str)]
+        joint = side_words(rule.complex)
         return "split a sentence" + (f" at {_phrase(tuple(joint))}" if joint else "")
     if kind == "move":
         is_earlier = rule.complex[0] == rule.simple[-1] == Slot("X", 1) and len(rule.complex) > 1

@@ -10,7 +10,7 @@ from analysis.failures import Failures, Scores, Verdict, judge
 from analysis.protocol import Protocol
 from analysis.voting import Ballot, Standing, vote
 from converters.exports import PROJECTS
-from converters.records import INTERFACES, Annotation, Candidate, Interface, PairKey, Side, SideKey
+from converters.records import INTERFACES, Annotation, Candidate, Interface, PairKey, Side, SideKey, plain_kind
 from converters.rules import parse_rule
 from converters.votes import Answers
 from converters.words import same_sentence
@@ -59,7 +59,7 @@ class Found:
         if self.candidate:
             return self.candidate.kind
         rule = parse_rule(self.rule)
-        return "insert" if not rule.complex else "delete" if not rule.simple else "substitute"
+        return plain_kind(rule.complex, rule.simple)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """Errors that a user can act on. The command line prints them without a traceback."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
@@ -42,6 +43,15 @@ def choose(what: str, name: str, options: Mapping[str, T]) -> T:
     if name not in options:
         raise InputError(f"There is no {what} {name!r}. Choose from: {', '.join(options)}.")
     return options[name]
+
+
+@contextmanager
+def checking(path: Path | None = None, line: int | None = None) -> Iterator[None]:
+    """Within this, a record that is not valid is an `InputError` at this place."""
+    try:
+        yield
+    except ValidationError as error:
+        raise InputError(describe(error), path, line) from None
 
 
 def describe(error: ValidationError) -> str:

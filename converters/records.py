@@ -1,6 +1,7 @@
 """The records that travel between preparation, Label Studio and analysis."""
 
 import hashlib
+from collections.abc import Sized
 from dataclasses import dataclass
 from datetime import datetime
 from importlib.metadata import version
@@ -50,6 +51,13 @@ def _spelled(rule: str) -> str:
 
 Format = Annotated[int, AfterValidator(_known_format)]
 RuleText = Annotated[str, AfterValidator(_spelled)]
+
+
+def plain_kind(dropped: Sized, added: Sized) -> Kind:
+    """The kind of an edit that is no move and no split."""
+    if not dropped:
+        return "insert"
+    return "substitute" if added else "delete"
 
 
 def digest(*parts: object) -> str:

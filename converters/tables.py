@@ -82,6 +82,11 @@ def heading(text: str) -> str:
     return re.sub(r"[\W_]+", "_", tidy(text).lower()).strip("_")
 
 
+def exactly(*columns: str) -> Namer:
+    """For a table whose columns have no other names."""
+    return lambda text: text if text in columns else None
+
+
 def named_cells(record: Mapping[str, Any], name: Namer) -> dict[str, Any]:
     """A record's values under their column names."""
     columns = _columns(list(record), name)

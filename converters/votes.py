@@ -8,9 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import ValidationError
-
-from converters.errors import InputError, describe
+from converters.errors import InputError, checking
 from converters.files import parse_json, read_text, write_json_lines
 from converters.records import (
     FAILURE_TYPES,
@@ -26,7 +24,7 @@ from converters.records import (
     SideKey,
 )
 from converters.rules import parse_rule
-from converters.tables import Row, read_table, unescape, write_csv
+from converters.tables import Row, exactly, read_table, unescape, write_csv
 
 Answer = TypeVar("Answer", Annotation, Rating)
 
@@ -88,19 +86,14 @@ def read_votes(path: Path) -> tuple[list[Annotation], list[Problem]]:
 
 
 def read_ratings(path: Path) -> list[Rating]:
-    def column(heading: str) -> str | None:
-        return heading if heading in RATING_COLUMNS else None
-
-    return latest(_rating(row) for row in read_table(path, column, ("split", "pair", "annotator", *SCALES)))
+    return latest(map(_rating, read_table(path, exactly(*RATING_COLUMNS), ("split", "pair", "annotator", *SCALES))))
 
 
 def read_sides(path: Path) -> Iterator[Side]:
     for number, line in enumerate(read_text(path).split("\n"), start=1):
         if line.strip():
-            try:
+            with checking(path, number):
                 yield Side.model_validate(parse_json(line, path, number))
-            except ValidationError as error:
-                raise InputError(describe(error), path, number) from None
 
 
 def parse_time(text: str) -> datetime:

@@ -86,9 +86,8 @@ def tokens(sentence: str) -> list[Word]:
 def lacking(sentence: str, other: str) -> list[Word]:
     """The words of `sentence` that `other` lacks, ignoring case: `lacking(simple, complex)` are the changed words."""
     present = {word.key for word in (*words(other), *tokens(other))}
-    clitics = {
-        token.end for token in tokens(sentence) if token.key in present and token.key[0] == "'"
-    }  # the s of "Islam 's"
+    # The s of "Islam 's" is no new word.
+    clitics = {token.end for token in tokens(sentence) if token.key in present and token.key[0] == "'"}
     return [w for w in words(sentence) if w.key not in present and not (w.end in clitics and w.text.isalpha())]
 
 
@@ -122,6 +121,10 @@ def sentences(text: str) -> list[str]:
 def same_sentence(first: str, second: str) -> bool:
     """Whether two sentences differ in nothing but spacing and the shape of their quotes."""
     return [straighten(t.text) for t in tokens(first)] == [straighten(t.text) for t in tokens(second)]
+
+
+def quote(text: str, spans: Iterable[Span]) -> str:
+    return " … ".join(text[start:end] for start, end in spans)
 
 
 def overlaps(first: Iterable[Span], second: Iterable[Span]) -> bool:

@@ -3,10 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from analysis.protocol import Protocol
-from converters.errors import InputError, describe
+from converters.errors import InputError, checking
 from converters.exports import read_exports
 from converters.records import Side, SideKey
 from converters.votes import Answers, latest, read_answers, read_sides
@@ -22,10 +20,8 @@ def open_answers(path: Path, protocol: str | None = None, **changes: object) -> 
     settings = study.settings.protocol.model_dump() if study else {}
     if protocol and protocol != settings.get("name"):
         settings = {"name": protocol, "annotators": settings.get("annotators")}
-    try:
+    with checking():
         rules = Protocol.model_validate(settings | {key: value for key, value in changes.items() if value is not None})
-    except ValidationError as error:
-        raise InputError(describe(error)) from None
     return gather(study) if study else read_answers(path), rules
 
 
@@ -58,9 +54,8 @@ def inherited(study: Study, sides: dict[SideKey, Side]) -> Answers:
         if key := by_sentences.get((side.interface, side.complex, side.simple)):
             # A sentence that occurs twice keeps its own answers, if its id has stayed.
             same = earlier.sides.get(side.key)
-            heirs.setdefault(
-                side.key if same and side.key in answered and not _sentences_differ(same, side) else key, []
-            ).append(side)
+            has_its_own = same and side.key in answered and not _sentences_differ(same, side)
+            heirs.setdefault(side.key if has_its_own else key, []).append(side)
     return Answers(
         [replace(a, split=heir.split, pair=heir.id) for a in earlier.annotations for heir in heirs.get(a.key, ())],
         [

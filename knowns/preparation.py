@@ -14,11 +14,7 @@ from knowns.console import progress
 from knowns.study import Study
 from ml_backend.pipeline import Job, Workers, run
 from ml_backend.pretrained import revision
-
-_NEW_STUDY = (
-    "Its tasks are in Label Studio, and must keep their meaning. Undo the change, "
-    "or start a study for it with `knowns init NEW --from {}`."
-)
+from ml_backend.simplifier.model import prompt_for
 
 
 def explain_study(study: Study, workers: Workers, device: str) -> int:
@@ -49,24 +45,28 @@ def _shown(study: Study, pairs: dict[PairKey, Pair]) -> dict[PairKey, bool | Non
     shown: dict[PairKey, bool | None] = {}
     options = study.options
     weights = revision(options.model) if options.model and Path(options.model).is_dir() else None  # a folder may move
+    prompt = prompt_for(options.model, options.prompt) if options.model else None
     for side in read_sides(study.sides) if was_loaded(study) and study.sides.exists() else ():
         if side.problem or not side.made_by:
             continue
         made_by, pair = side.made_by, pairs.get(side.pair_key)
         is_same_model = made_by.revision == weights if weights else made_by.model == options.model
-        if not is_same_model or (options.model and options.prompt not in (None, made_by.prompt)):
-            raise InputError(
-                f"has another model or prompt than before. {_NEW_STUDY.format(study.folder)}", study.folder
-            )
+        if not is_same_model or made_by.prompt != prompt:
+            raise _refusal(study, "has another model or prompt")
         if made_by.protocol != options.protocol:
-            raise InputError(f"has another protocol than before. {_NEW_STUDY.format(study.folder)}", study.folder)
+            raise _refusal(study, "has another protocol")
         if pair and _has_changed(pair, side):
-            cause = (
-                f"the {side.split} pair {side.id!r} has other sentences than before. {_NEW_STUDY.format(study.folder)}"
-            )
-            raise InputError(cause, study.folder)
+            raise _refusal(study, f"the {side.split} pair {side.id!r} has other sentences")
         shown[side.pair_key] = pair.failed if pair else side.failed
     return shown
+
+
+def _refusal(study: Study, change: str) -> InputError:
+    return InputError(
+        f"{change} than before. Its tasks are in Label Studio, and must keep their meaning. "
+        f"Undo the change, or start a study for it with `knowns init NEW --from {study.folder}`.",
+        study.folder,
+    )
 
 
 def _has_changed(pair: Pair, side: Side) -> bool:

@@ -99,27 +99,24 @@ class Study:
             raise InputError(
                 f"has no outputs. Add a `simple` column, or give --{split}-simple or --model.", self.path(corpus)
             )
-        drawn = set(
-            sorted((pair.id for pair in pairs), key=lambda name: digest(data.seed, name))[: data.sample or None]
-        )
+        by_lot = sorted((pair.id for pair in pairs), key=lambda name: digest(data.seed, name))
+        drawn = set(by_lot[: data.sample or None])
         return [pair for pair in pairs if pair.id in drawn]
 
     def training(self) -> list[Practice]:
         """The manager's own tasks, and the bundled ones for an interface that those lack."""
-        own = read_practice(self.path(self.settings.quality.training)) if self.settings.quality.training else []
-        return own + [
-            task for task in read_practice(BUNDLED_TRAINING) if all(o.interface != task.interface for o in own)
-        ]
+        own = self._practice(self.settings.quality.training)
+        covered = {task.interface for task in own}
+        return own + [task for task in read_practice(BUNDLED_TRAINING) if task.interface not in covered]
 
     def known_answers(self) -> list[Practice]:
-        return (
-            read_practice(self.path(self.settings.quality.known_answers)) if self.settings.quality.known_answers else []
-        )
+        return self._practice(self.settings.quality.known_answers)
+
+    def _practice(self, setting: str) -> list[Practice]:
+        return read_practice(self.path(setting)) if setting else []
 
 
-def as_setting(path: Path | None, folder: Path) -> str:
+def as_setting(path: Path, folder: Path) -> str:
     """A file inside the study's folder by its relative path, so that the folder can move; any other in full."""
-    if path is None:
-        return ""
     whole, folder = path.resolve(), folder.resolve()
     return (whole.relative_to(folder) if whole.is_relative_to(folder) else whole).as_posix()

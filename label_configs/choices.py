@@ -5,8 +5,8 @@ from typing import Any
 
 from converters.records import Candidate, Explanation
 from converters.results import HARMFUL, choice_id
-from converters.rules import RULE_TYPES, Side, Slot, parse_rule
-from converters.words import Span, literal
+from converters.rules import RULE_TYPES, Side, Slot, parse_rule, side_words
+from converters.words import Span, literal, quote
 from label_configs.glossary import plain_name
 from label_configs.interfaces import render_text
 
@@ -41,8 +41,9 @@ def choices(explanation: Explanation, *, can_be_harmful: bool) -> dict[str, list
     keys = {option.candidate.rule: key for option, key in zip(offered, HOTKEYS, strict=False)}
     leaders = {candidate.group: candidate for candidate in reversed(explanation.candidates)}
     for number, option in enumerate(offered):
-        candidate, key = option.candidate, HOTKEYS[number : number + 1]
-        is_alternative = previous == (previous := (candidate.type, candidate.group))
+        candidate, key = option.candidate, keys.get(option.candidate.rule, "")
+        is_alternative = previous == (candidate.type, candidate.group)
+        previous = candidate.type, candidate.group
         # The best reading of the same words may stand in the other list.
         leader = leaders[candidate.group]
         instead_of = keys.get(leader.rule, "") if leader.type != candidate.type and not is_alternative else ""
@@ -79,8 +80,7 @@ def describe(
         ]
 
     def quoted(text: str, spans: tuple[Span, ...], side: Side) -> str:
-        words = " … ".join(text[start:end] for start, end in spans)
-        return words or " ".join(literal(part) for part in side if isinstance(part, str))
+        return quote(text, spans) or " ".join(map(literal, side_words(side)))
 
     boundary = candidate.simple_spans[0][0] if candidate.simple_spans else 0
     return render_text(

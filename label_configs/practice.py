@@ -5,15 +5,15 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
-from converters.errors import InputError, describe
-from converters.records import Candidate, Interface, Provenance, Record, RuleText, Saliency, Side, digest
+from converters.errors import InputError, checking
+from converters.records import Candidate, Interface, Provenance, Record, RuleText, Saliency, Side, digest, plain_kind
 from converters.results import choice_id
 from converters.rules import RULE_TYPES, RuleType, parse_rule, side_words
-from converters.tables import read_table
+from converters.tables import exactly, read_table
 from converters.words import Span, penn, tokens
-from label_configs.choices import describe as describe_choice
+from label_configs.choices import describe
 from label_configs.interfaces import render_text
 from label_configs.tasks import rules_task
 
@@ -78,7 +78,7 @@ class Practice(Record):
                 "is_right": keyed.right == (keyed.rule in chosen),
                 "was_ticked": keyed.rule in chosen,
                 "hint": keyed.hint,
-                "html": describe_choice(side, candidate),
+                "html": describe(side, candidate),
             }
             for keyed, candidate in zip(self.candidates, side.candidates, strict=True)
         ]
@@ -89,19 +89,9 @@ class Practice(Record):
         rule = parse_rule(keyed.rule)
         old, new = side_words(rule.complex), side_words(rule.simple)
         stops = "." in new and "." not in old
-        kind = (
-            "split"
-            if stops
-            else "move"
-            if old == new
-            else "substitute"
-            if old and new
-            else "delete"
-            if old
-            else "insert"
-        )
+        kind = "move" if old == new else plain_kind(old, new)
         derived = {
-            "kind": kind,
+            "kind": "split" if stops else kind,
             "group": number,
             "complex_spans": [] if stops else _find(old, self.complex),
             "simple_spans": _find(["."] if stops else new, self.simple),
@@ -112,12 +102,10 @@ class Practice(Record):
 
 def read_practice(path: Path) -> list[Practice]:
     tasks = []
-    for row in read_table(path, lambda heading: heading if heading in _COLUMNS else None, _COLUMNS[:4]):
-        try:
+    for row in read_table(path, exactly(*_COLUMNS), _COLUMNS[:4]):
+        with checking(path, row.line):
             tasks.append(Practice.model_validate(row.cells))
             tasks[-1].side()
-        except ValidationError as error:
-            raise row.error(describe(error)) from None
     if len({(task.interface, task.id) for task in tasks}) < len(tasks):
         raise InputError("has the same two sentences twice for one interface", path)
     return tasks

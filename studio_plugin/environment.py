@@ -18,9 +18,8 @@ QUIET = {
 
 def prepare() -> None:
     # The backend is a local address. Webhooks and URL imports keep their protection.
-    for name, value in (
-        QUIET | {"ML_BLOCK_LOCAL_IP": "false", "DJANGO_SETTINGS_MODULE": "studio_plugin.settings"}
-    ).items():
+    defaults = QUIET | {"ML_BLOCK_LOCAL_IP": "false", "DJANGO_SETTINGS_MODULE": "studio_plugin.settings"}
+    for name, value in defaults.items():
         os.environ.setdefault(name, value)
     spec = find_spec("label_studio")
     if spec and spec.origin and (folder := str(Path(spec.origin).parent)) not in sys.path:

@@ -7,7 +7,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from django.http import Http404, JsonResponse
+from django.http import JsonResponse
 from django.shortcuts import get_object_or_404
 from tasks.models import Annotation, AnnotationDraft, Task
 from tasks.serializers import AnnotationDraftSerializer, AnnotationSerializer
@@ -121,11 +121,9 @@ def submit(call: Call) -> Response:
 
 
 def own_annotations(call: Call) -> Response:
-    return (
-        JsonResponse(_own(Annotation, AnnotationSerializer, call.pk, completed_by=call.member.user), safe=False)
-        if call.task(call.pk)
-        else None
-    )
+    if not call.task(call.pk):
+        return None
+    return JsonResponse(_own(Annotation, AnnotationSerializer, call.pk, completed_by=call.member.user), safe=False)
 
 
 def annotation(call: Call) -> Response:
@@ -164,8 +162,7 @@ def draft(call: Call) -> Response:
         return JsonResponse({"id": call.pk, "result": call.result})
     if call.member.is_manager:
         return None
-    if not (stored := AnnotationDraft.objects.filter(pk=call.pk).first()):
-        raise Http404
+    stored = get_object_or_404(AnnotationDraft, pk=call.pk)
     if stored.user_id != call.member.pk:
         raise Refused("This is another person's draft.")
     if call.request.method in ("GET", "DELETE"):

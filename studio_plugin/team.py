@@ -78,9 +78,8 @@ def set_excluded(user: User, is_excluded: bool) -> None:
     done = list(Work.objects.filter(user=user, state="done").select_related("item__board__study"))
     if is_excluded:
         Work.objects.filter(user=user).update(held_until=None)
-        for item in {work.item_id for work in done} | set(
-            Seat.objects.filter(user=user).values_list("item", flat=True)
-        ):
+        seated = Seat.objects.filter(user=user).values_list("item", flat=True)
+        for item in {*seated, *(work.item_id for work in done)}:
             places.pass_on(item, user.pk)
     for work in done:
         places.recount(work.item_id, work.item.board.study)

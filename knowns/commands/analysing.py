@@ -11,6 +11,8 @@ from converters.errors import InputError
 from knowns.commands import arguments as a
 from knowns.console import list_problems, say, say_json, table, warn
 
+_DRAFT = "This is a draft: where nobody has voted, suggested rules stand in."
+
 
 def convert(
     exports: Annotated[list[Path], Argument(metavar="EXPORT...", help="JSON exports of any of a study's projects.")],
@@ -37,7 +39,7 @@ def convert(
 
 def analyze(
     folder: Annotated[Path | None, Argument(metavar="DIR", help="The study's folder.")] = None,
-    draft: Annotated[bool, Option("--draft", help="Use the suggested candidates where nobody has voted.")] = False,
+    draft: a.Draft = False,
     votes: Annotated[Path | None, Option(help="A votes table, in place of a study.")] = None,
     output: Annotated[
         Path | None, Option("--output", "-o", help="Where to write. A study's default is its results/.")
@@ -70,7 +72,7 @@ def analyze(
     )
     say(f"{classes['known_shouldnt_know']} known shouldn't know, {classes['unknown_should_know']} unknown should know.")
     if analysis.is_draft:
-        say("This is a draft: where nobody has voted, suggested rules stand in.")
+        say(_DRAFT)
     elif not answers.annotations:
         warn("There are no annotations. Run `knowns export` first, or add --draft for automatic suggestions.")
     list_problems(answers.problems, output / "problems.csv")
@@ -80,7 +82,7 @@ def analyze(
 def compare(
     first: Annotated[Path, Argument(metavar="A", help="The earlier study, or its results.")],
     second: Annotated[Path, Argument(metavar="B", help="The later one.")],
-    draft: Annotated[bool, Option("--draft", help="Use the suggested candidates where nobody has voted.")] = False,
+    draft: a.Draft = False,
     output: Annotated[Path | None, Option("--output", "-o", help="A CSV file for every difference.")] = None,
     as_json: a.AsJson = False,
 ) -> None:
@@ -105,7 +107,7 @@ def compare(
         f"in only one; {found.judged} have a verdict in both."
     )
     if found.is_draft:
-        say("This is a draft: where nobody has voted, suggested rules stand in.")
+        say(_DRAFT)
     names = {
         "failure": "Failures",
         "known_shouldnt_know": "Known shouldn't know",

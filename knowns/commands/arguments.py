@@ -1,16 +1,18 @@
 """Arguments that several commands share."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from converters.errors import InputError, describe, require
+from converters.errors import InputError, checking, require
 from knowns.console import progress, warn
 
 if TYPE_CHECKING:
     from converters.records import Pair
     from ml_backend.options import Options
+    from ml_backend.ppdb.index import Index
 
 Folder = Annotated[Path, Argument(metavar="DIR", help="The study's folder.")]
 Corpus = Annotated[
@@ -34,6 +36,7 @@ Benepar = Annotated[Path | None, Option("--benepar", help="A benepar model's fol
 Device = Annotated[str, Option("--device", help="auto, cpu, cuda or mps.")]
 WorkerCount = Annotated[int, Option("--workers", min=1, help="Processes to work in. Each loads the model.")]
 Scheduler = Annotated[str | None, Option("--scheduler", metavar="ADDRESS", help="A Dask scheduler to work on.")]
+Draft = Annotated[bool, Option("--draft", help="Use the suggested candidates where nobody has voted.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Url = Annotated[str | None, Option("--url", help="The Label Studio, if not the one that was loaded last.")]
 
@@ -52,7 +55,6 @@ def pairs_from(
 
 def model_options(**given: Any) -> "Options":
     """Paths are made absolute, because workers may run in other folders."""
-    from pydantic import ValidationError
 
     from ml_backend.options import Options
 
@@ -61,13 +63,11 @@ def model_options(**given: Any) -> "Options":
     if given.get("model") and Path(given["model"]).is_dir():
         given["model"] = str(Path(given["model"]).resolve())
     given["ppdb"] = [path.resolve() for path in given.get("ppdb") or ()]
-    try:
+    with checking():
         return Options.model_validate({name: value for name, value in given.items() if value is not None})
-    except ValidationError as error:
-        raise InputError(describe(error)) from None
 
 
-def index_rule_files(paths: "tuple[Path, ...] | list[Path]") -> list[Any]:
+def index_rule_files(paths: Iterable[Path]) -> list["Index"]:
     """Index them now, where progress can be shown, and say which lines are malformed."""
     require("backend")
     from ml_backend.ppdb.index import Index

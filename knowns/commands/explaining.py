@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
+from statistics import median
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -79,10 +80,7 @@ def explain(
     checkpoint.unlink()
     say(f"Explained {len(pairs) - len(problems)} of {len(pairs)} pairs in {output}")
     if errors:
-        say(
-            "Convergence error of integrated gradients: "
-            f"median {sorted(errors)[len(errors) // 2]:.1%}, largest {max(errors):.1%}."
-        )
+        say(f"Convergence error of integrated gradients: median {median(errors):.1%}, largest {max(errors):.1%}.")
     list_problems(problems, output)
 
 
@@ -109,6 +107,8 @@ def compare_methods(
     simplifier = Simplifier.load(model, prompt, device, attention="eager")
     list_problems([f"line {pair.id}: {reason}" for pair in pairs if (reason := simplifier.too_long(pair))])
     pairs = sorted((pair for pair in pairs if not simplifier.too_long(pair)), key=lambda pair: len(pair.complex))
+    if not pairs:
+        raise InputError("has no pair that fits the model's window", links)
     found = {"random": asdict(random_hits(pairs))}
     for name in methods:
         tables = []

@@ -118,11 +118,8 @@ def push(
     has_plugin = studio.has_plugin()
     studio.projects(study.id)  # a wrong token stops here, before the address is remembered
     connection.remember(study, studio.url, is_own=False)
-    _say_added(
-        projects.load(
-            study, studio, projects.Backend(backend_url, os.environ[SECRET_VARIABLE]) if backend_url else None
-        )
-    )
+    backend = projects.Backend(backend_url, os.environ[SECRET_VARIABLE]) if backend_url else None
+    _say_added(projects.load(study, studio, backend))
     if not has_plugin:
         say("This server runs without the Knowns plugin, so it has no training, roles, assignment or review.")
 
@@ -176,10 +173,8 @@ def serve(
     options = a.model_options(**(dict(source.options) if source else {}) | {k: v for k, v in given.items() if v})
     a.index_rule_files(options.ppdb)
     if not (secret := os.environ.get(SECRET_VARIABLE)):
-        say(
-            "The backend's secret, to give Label Studio as its basic-auth password: "
-            f"{(secret := secrets.token_urlsafe(24))}"
-        )
+        secret = secrets.token_urlsafe(24)
+        say(f"The backend's secret, to give Label Studio as its basic-auth password: {secret}")
     preparer = preparer_from_environment(options, source.settings.data.reference if source else 1)
     if not preparer.studio:
         warn("LABEL_STUDIO_URL or LABEL_STUDIO_API_KEY is not set, so no task can be completed.")

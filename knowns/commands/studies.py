@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from converters.errors import InputError, describe, require
+from converters.errors import InputError, checking, require
 from knowns.commands import arguments as a
 from knowns.console import list_problems, say, warn
 
@@ -30,7 +30,6 @@ def init(
     ] = None,
 ) -> None:
     """Start a study: write its study.toml."""
-    from pydantic import ValidationError
 
     from converters.records import FORMAT
     from knowns.answers import gather
@@ -53,10 +52,8 @@ def init(
     values["model"] |= {"prompt": prompt} if prompt else {}
     if protocol and protocol != values.get("protocol", {}).get("name"):
         values["protocol"] = {"name": protocol}
-    try:
+    with checking():
         settings = Settings.model_validate(values)
-    except ValidationError as error:
-        raise InputError(describe(error)) from None
 
     answers = gather(old) if old else None
     study = Study.create(folder, settings)

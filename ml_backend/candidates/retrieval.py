@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from heapq import merge
 from itertools import islice, product
 
+from converters.records import plain_kind
 from converters.rules import Rule, Side, Slot, side_words
 from converters.words import overlaps
 from ml_backend.candidates.alignment import Alignment
@@ -86,10 +87,8 @@ def _applications(entry: Entry, alignment: Alignment, old: Matcher, new: Matcher
         return
     news = islice(new.matches(rule.simple), _MOST_PLACES) if rule.simple else [[]]
     for old_match, new_match in product(olds, news):
-        old_slots, new_slots = (
-            dict(zip(rule.complex, old_match, strict=True)),
-            dict(zip(rule.simple, new_match, strict=True)),
-        )
+        old_slots = dict(zip(rule.complex, old_match, strict=True))
+        new_slots = dict(zip(rule.simple, new_match, strict=True))
         shared = [slot for slot in rule.slots if slot in old_slots and slot in new_slots]
         if not all(_are_counterparts(alignment, old_slots[slot], new_slots[slot]) for slot in shared):
             continue
@@ -99,11 +98,10 @@ def _applications(entry: Entry, alignment: Alignment, old: Matcher, new: Matcher
             continue
         dropped, added = old.parse.trimmed(dropped), new.parse.trimmed(added)
         if dropped.tokens or added.tokens:
-            kind = "substitute" if dropped.tokens and added.tokens else "delete" if dropped.tokens else "insert"
             yield Retrieved(
                 rule,
                 entry.file,
-                Edit(kind, dropped, added),  # type: ignore[arg-type]
+                Edit(plain_kind(dropped.tokens, added.tokens), dropped, added),
                 _word_runs(rule.complex, old_match),
                 _word_runs(rule.simple, new_match),
                 tuple(

@@ -10,6 +10,7 @@ import sqlite3
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import islice
 from json import dumps, loads
 from pathlib import Path
 from typing import NamedTuple
@@ -114,7 +115,7 @@ class Index:
             self._select("rules WHERE has_slots IN (0, 1) AND complex_key = ? ORDER BY rowid LIMIT ?", phrase, most)
         )
         if phrase and " " not in phrase:
-            found += [entry for _, entry in zip(range(most), self.syntactic([phrase]), strict=False)]
+            found += islice(self.syntactic([phrase]), most)
         return sorted(dict.fromkeys(found), key=lambda entry: -entry.score)[:most]
 
     def _select(self, source: str, *values: object) -> Iterator[Entry]:

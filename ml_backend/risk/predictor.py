@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 
 from converters.corpus import unusable
 from converters.records import Candidate, Pair
-from converters.words import Span, words
+from converters.words import quote, words
 from ml_backend.risk.evidence import Evidence, gather
 from ml_backend.risk.unknowns import Lessons
 from ml_backend.syntax.parser import Parser
@@ -62,11 +62,9 @@ class Predictor:
             if found is None:
                 yield {"id": pair.id, "risk": None, "reasons": [], "problem": _refusal(pair)}
                 continue
-            risk = (
-                round(float(self.model.predict_proba([row(pair, found, self.lessons)])[0, 1]), 4)
-                if self.model
-                else None
-            )
+            risk = None
+            if self.model:
+                risk = round(float(self.model.predict_proba([row(pair, found, self.lessons)])[0, 1]), 4)
             yield {"id": pair.id, "risk": risk, "reasons": list(self._reasons(pair, found, risk))}
 
     def _reasons(self, pair: Pair, found: Evidence, risk: float | None) -> Iterator[dict[str, Any]]:
@@ -81,15 +79,9 @@ class Predictor:
             return
         for suspect in found.suspects[:3]:
             if suspect.weight >= found.suspects[0].weight / 2:
-                old, new = (
-                    _quote(pair.complex, suspect.candidate.complex_spans),
-                    _quote(pair.simple or "", suspect.candidate.simple_spans),
-                )
-                yield _reason(
-                    suspect.failure_type or "rearranged",
-                    _WORDING[suspect.failure_type].format(old=old, new=new),
-                    suspect.candidate,
-                )
+                edit, kind = suspect.candidate, suspect.failure_type
+                old, new = quote(pair.complex, edit.complex_spans), quote(pair.simple or "", edit.simple_spans)
+                yield _reason(kind or "rearranged", _WORDING[kind].format(old=old, new=new), edit)
         if risk is not None and not found.suspects:
             spans = {"complex_spans": [], "simple_spans": [(0, len(pair.simple or ""))]}
             yield {
@@ -118,10 +110,6 @@ def fit(rows: Sequence[Sequence[float]], failed: Sequence[bool]) -> Any:
 
 def _refusal(pair: Pair) -> str | None:
     return unusable(pair) or (None if words(pair.simple or "") else "its output has no words")
-
-
-def _quote(text: str, spans: Sequence[Span]) -> str:
-    return " … ".join(text[start:end] for start, end in spans)
 
 
 def _reason(kind: str, text: str, candidate: Candidate) -> dict[str, Any]:

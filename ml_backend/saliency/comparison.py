@@ -6,11 +6,9 @@ from math import comb
 from pathlib import Path
 from statistics import fmean, median
 
-from pydantic import ValidationError
-
-from converters.errors import InputError, describe
+from converters.errors import InputError, checking
 from converters.records import Pair, Record, Saliency
-from converters.tables import read_table
+from converters.tables import exactly, read_table
 from converters.words import Span, lacking, overlaps, words
 from ml_backend.saliency.table import RANKED_WORDS
 
@@ -47,11 +45,9 @@ class Hits:
 def read_linked(path: Path) -> list[LinkedPair]:
     """The pairs that have a link, from rows with `complex`, `simple` and `edits`."""
     pairs = []
-    for row in read_table(path, lambda heading: heading if heading in _COLUMNS else None, _COLUMNS):
-        try:
+    for row in read_table(path, exactly(*_COLUMNS), _COLUMNS):
+        with checking(path, row.line):
             pairs.append(LinkedPair.model_validate({"id": str(row.line), **row.cells}))
-        except ValidationError as error:
-            raise row.error(describe(error)) from None
     if not (linked := [pair for pair in pairs if pair.links()]):
         raise InputError("has no substitution that links a changed word to a complex word", path)
     return linked

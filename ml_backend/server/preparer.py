@@ -47,11 +47,8 @@ class Preparer:
     def hear(self, event: Mapping[str, Any]) -> int:
         """A webhook. Returns how many of its tasks wait; the plugin's names none, and just ends the idling."""
         tasks, project = event.get("tasks") if event.get("action") == "TASKS_CREATED" else None, event.get("project")
-        created = (
-            [t for t in tasks if isinstance(t, dict) and isinstance(t.get("data"), dict)]
-            if isinstance(tasks, list)
-            else []
-        )
+        listed = tasks if isinstance(tasks, list) else []
+        created = [task for task in listed if isinstance(task, dict) and isinstance(task.get("data"), dict)]
         return len(self._add(in_project(created, project.get("label_config") if isinstance(project, dict) else None)))
 
     def _add(self, tasks: Iterable[Task], *, first: bool = False) -> list[int]:
@@ -153,11 +150,7 @@ def preparer_from_environment(options: Options, reference: int = 1) -> Preparer:
 def in_project(tasks: Sequence[Task], label_config: str | None) -> list[Task]:
     """Tasks that do not name their interface take it from their project's XML."""
     config = label_config or ""
-    interface = (
-        "rating"
-        if "<Rating" in config
-        else "should-know"
-        if "$lexical" in config and "$saliency_html" not in config
-        else "really-know"
-    )
+    interface = "rating" if "<Rating" in config else "really-know"
+    if "$lexical" in config and "$saliency_html" not in config:
+        interface = "should-know"
     return [task | {"data": {"interface": interface} | task["data"]} for task in tasks]

@@ -3,9 +3,7 @@
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import ValidationError
-
-from converters.errors import InputError, describe
+from converters.errors import checking
 from converters.files import read_json, write_json
 from converters.records import FORMAT, Format, Operation, Pair, Record
 
@@ -41,10 +39,8 @@ class Guidance(Record):
     def read(cls, folder: Path) -> Self | None:
         if not (folder / _FILE).is_file():
             return None
-        try:
+        with checking(folder / _FILE):
             return cls.model_validate(read_json(folder / _FILE))
-        except ValidationError as error:
-            raise InputError(describe(error), folder / _FILE) from None
 
     def write(self, folder: Path) -> None:
         write_json(folder / _FILE, self.plain())

@@ -49,10 +49,9 @@ class Simplifier:
         target = pick_device(device)
         if not load(AutoConfig, name).is_encoder_decoder:
             raise InputError(f"{name!r} is no encoder-decoder, such as T5 or BART. Give its outputs, and no model.")
-        guidance = Guidance.read(Path(name))
-        prompt = check_prompt(prompt or (guidance.prompt if guidance else DEFAULT_PROMPT))
+        prompt = prompt_for(name, prompt)
         model = load(AutoModelForSeq2SeqLM, name, dtype=torch.float32, attn_implementation=attention)
-        return cls(frozen(model.to(target)), load(AutoTokenizer, name), prompt, guidance)
+        return cls(frozen(model.to(target)), load(AutoTokenizer, name), prompt, Guidance.read(Path(name)))
 
     @property
     def window(self) -> int:
@@ -101,6 +100,12 @@ class Simplifier:
                 text = self.tokenizer.decode(pieces, skip_special_tokens=True, clean_up_tokenization_spaces=False)
                 outputs[row] = Output(" ".join(text.split()), self.tokenizer.eos_token_id in pieces)
         return [outputs[row] for row in range(len(pairs))]
+
+
+def prompt_for(model: str, given: str | None) -> str:
+    """The prompt that was given, or a guided model's own, or the default."""
+    guidance = Guidance.read(Path(model))
+    return check_prompt(given or (guidance.prompt if guidance else DEFAULT_PROMPT))
 
 
 def batches(sizes: Sequence[int], budget: int) -> Iterator[list[int]]:

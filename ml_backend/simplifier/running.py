@@ -10,7 +10,7 @@ from converters.errors import InputError, choose
 from converters.records import Pair
 from ml_backend.simplifier.classifiers import classify
 from ml_backend.simplifier.controls import read_controls, spell
-from ml_backend.simplifier.model import Simplifier
+from ml_backend.simplifier.model import Output, Simplifier
 
 _CHUNK = 256
 
@@ -43,17 +43,13 @@ def simplify(
         guided = [chunk[row].model_copy(update={"operation": asked[row]}) for row in rows]
         outputs = dict(zip(rows, simplifier.generate(guided, request.beams), strict=True))
         for row, pair in enumerate(chunk):
-            made = (
-                {"problem": problems[row]}
-                if problems[row]
-                else {"simple": outputs[row].text if row in outputs else pair.complex}
-            )
-            cut = (
-                {"problem": "the output was cut off at the length limit"}
-                if row in outputs and not outputs[row].finished
-                else {}
-            )
-            yield pair.plain() | made | cut | ({"asked": asked[row]} if asked[row] else {})
+            output = outputs.get(row, Output(pair.complex, finished=True))
+            made = {
+                "simple": None if problems[row] else output.text,
+                "problem": problems[row] if output.finished else "the output was cut off at the length limit",
+                "asked": asked[row],
+            }
+            yield pair.plain() | {key: value for key, value in made.items() if value is not None}
         report(start + len(chunk))
 
 

@@ -9,6 +9,7 @@ import pytest
 from making import ROOT, marks, read_rows, ticks, write_rows
 
 from converters.errors import InputError
+from knowns.connection import remember
 from knowns.study import Study
 
 
@@ -36,9 +37,8 @@ def test_a_missing_extra_prints_the_install_line(knowns, copy_of_prepared, monke
 
 def test_unchanged_sides_get_no_task_and_the_budget_covers_the_rest(copy_of_prepared, knowns):
     folder = copy_of_prepared()
-    assert "Budget: 19.55" in knowns(
-        "prepare", folder
-    )  # (4 + 4 + 2 + 4 training) tasks × 3 people × 3 minutes × 9.31 an hour
+    # (4 + 4 + 2 + 4 training) tasks × 3 people × 3 minutes × 9.31 an hour
+    assert "Budget: 19.55" in knowns("prepare", folder)
     assert [list(tasks(folder, project)) for project in ("really-know", "should-know", "rating")] == [
         ["v1", "v2", "v3", "t1"],
         ["v1", "v2", "t1", "t2"],
@@ -105,6 +105,15 @@ def test_once_annotation_has_begun_no_change_alters_what_a_tick_meant(pushed, kn
     assert "'v1' has other sentences" in knowns("prepare", study.folder, status=2)
     change(study.folder / "study.toml", "t5-small", "t5-base")
     assert "another model" in knowns("prepare", study.folder, status=2)
+
+
+def test_going_back_to_the_default_prompt_is_a_change_too(copy_of_prepared, knowns):
+    folder = copy_of_prepared()
+    change(folder / "study.toml", 'prompt = ""', 'prompt = "Simpler: {}"')
+    knowns("prepare", folder)
+    remember(Study.open(folder), "http://127.0.0.1", is_own=True)
+    change(folder / "study.toml", '"Simpler: {}"', '""')
+    assert "another model or prompt" in knowns("prepare", folder, status=2)
 
 
 def test_under_the_thesis_newly_rated_failures_get_their_tasks(pushed, knowns, tmp_path):
