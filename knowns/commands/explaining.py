@@ -96,10 +96,8 @@ def compare_methods(
     """How often each saliency method ranks the word that a person linked first, and among the six."""
     require("backend")
     from converters.records import digest
-    from ml_backend.pipeline import CHUNK
     from ml_backend.saliency.comparison import hits, random_hits, read_linked
     from ml_backend.saliency.methods import METHODS
-    from ml_backend.saliency.table import saliency
     from ml_backend.simplifier.model import Simplifier
 
     methods = [a.model_options(method=name).method for name in method or METHODS]
@@ -111,12 +109,8 @@ def compare_methods(
         raise InputError("has no pair that fits the model's window", links)
     found = {"random": asdict(random_hits(pairs))}
     for name in methods:
-        tables = []
         with progress(name, len(pairs)) as report:
-            for start in range(0, len(pairs), CHUNK):
-                tables += saliency(simplifier, pairs[start : start + CHUNK], name)
-                report(len(tables))
-        found[name] = asdict(hits(pairs, tables))
+            found[name] = asdict(hits(simplifier, pairs, name, report))
     if as_json:
         say_json(found)
     else:

@@ -1,16 +1,20 @@
 """How often each method ranks the word that a person linked (the thesis's table 4.1)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import comb
 from pathlib import Path
 from statistics import fmean, median
 
 from converters.errors import InputError, checking
-from converters.records import Pair, Record, Saliency
+from converters.records import Pair, Record
 from converters.tables import exactly, read_table
 from converters.words import Span, lacking, overlaps, words
-from ml_backend.saliency.table import RANKED_WORDS
+from ml_backend.options import Method
+from ml_backend.pipeline import CHUNK
+from ml_backend.saliency.example import Example
+from ml_backend.saliency.table import RANKED_WORDS, attribute
+from ml_backend.simplifier.model import Simplifier
 
 _COLUMNS = ("complex", "simple", "edits")
 
@@ -53,14 +57,15 @@ def read_linked(path: Path) -> list[LinkedPair]:
     return linked
 
 
-def hits(pairs: Sequence[LinkedPair], tables: Sequence[Sequence[Saliency]]) -> Hits:
-    rows = [
-        (row, [overlaps([source.span], links[row.span]) for source in row.ranked])
-        for pair, table in zip(pairs, tables, strict=True)
-        for links in [pair.links()]
-        for row in table
-        if row.span in links
-    ]
+def hits(simplifier: Simplifier, pairs: Sequence[LinkedPair], method: Method, report: Callable[[int], None]) -> Hits:
+    """Only the linked words are attributed. `report` hears the pairs done."""
+    rows = []
+    for start in range(0, len(pairs), CHUNK):
+        chunk = pairs[start : start + CHUNK]
+        tables = attribute(simplifier, [Example.of(simplifier, pair).only(pair.links()) for pair in chunk], method)
+        for pair, table in zip(chunk, tables, strict=True):
+            rows += [(row, [overlaps([s.span], pair.links()[row.span]) for s in row.ranked]) for row in table]
+        report(start + len(chunk))
     errors = [row.convergence_error for row, _ in rows if row.convergence_error is not None]
     first, among = fmean(found[0] for _, found in rows), fmean(any(found) for _, found in rows)
     return Hits(len(rows), first, among, median(errors) if errors else None)

@@ -1,7 +1,7 @@
 """A pair as the model's pieces, with the word that each piece belongs to."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 from converters.records import Pair
@@ -28,8 +28,13 @@ class Example:
         shifted = [(start - source.offset, end - source.offset) for start, end in read["offset_mapping"]]
         source_words = _pieces(words(pair.complex), shifted, pair.complex)
         changed = _pieces(lacking(output, pair.complex), written["offset_mapping"], output) if source_words else {}
+        return cls(pair, read["input_ids"], written["input_ids"], source_words, changed).only([w.span for w in changed])
+
+    def only(self, spans: Container[Span]) -> Self:
+        """With just the changed words at these spans."""
+        changed = {word: pieces for word, pieces in self.changed_words.items() if word.span in spans}
         needed = max((pieces[-1] + 1 for pieces in changed.values()), default=0)
-        return cls(pair, read["input_ids"], written["input_ids"][:needed], source_words, changed)
+        return replace(self, target_ids=self.target_ids[:needed], changed_words=changed)
 
 
 def _pieces(found: Sequence[Word], offsets: Sequence[Span], text: str) -> dict[Word, list[int]]:

@@ -49,10 +49,8 @@ def integrated_gradients(forced: ForcedPass) -> Relevances:
         pad = forced.simplifier.tokenizer.pad_token_id
         blank = replace(example, source_ids=[pad if at in masked else i for at, i in enumerate(example.source_ids)])
         inputs, baseline = (ForcedPass(forced.simplifier, [e]).embeddings() for e in (example, blank))
-        for number, (word, positions) in enumerate(example.changed_words.items()):
-            alone = replace(
-                example, target_ids=example.target_ids[: positions[-1] + 1], changed_words={word: positions}
-            )
+        for number, word in enumerate(example.changed_words):
+            alone = example.only([word.span])
 
             def log_probability(embeddings: torch.Tensor, alone: Example = alone) -> torch.Tensor:
                 return ForcedPass(forced.simplifier, [alone] * len(embeddings)).log_probabilities(embeddings)[:, 0]

@@ -23,8 +23,13 @@ def saliency(
     ranked: int | None = RANKED_WORDS,
 ) -> list[tuple[Saliency, ...]]:
     """A table for each pair. Scores sum to 1 over all of the sentence's words, of which the best are listed."""
-    examples = [Example.of(simplifier, pair) for pair in pairs]
-    tables: list[tuple[Saliency, ...]] = [()] * len(pairs)
+    return attribute(simplifier, [Example.of(simplifier, pair) for pair in pairs], method, ranked)
+
+
+def attribute(
+    simplifier: Simplifier, examples: Sequence[Example], method: Method, ranked: int | None = RANKED_WORDS
+) -> list[tuple[Saliency, ...]]:
+    tables: list[tuple[Saliency, ...]] = [()] * len(examples)
     config = simplifier.model.config
     for rows in _batches(examples, _ACTIVATIONS_A_BATCH // (config.hidden_size * config.num_hidden_layers)):
         relevances = METHODS[method](ForcedPass(simplifier, [examples[row] for row in rows]))
