@@ -70,7 +70,7 @@ def speed(model: str, count: int) -> dict:
         subprocess.check_output(command, input=json.dumps(sample).encode(), env=os.environ | overlay).splitlines()[-1]
     )
     figures = {"inseq": theirs, "sample_length_over_mean": round(length(sample) / length(pairs), 2)}
-    for workers in (1, 2) if "small" in model else (1,):
+    for workers in (1, 2):
         loading = explain(model, [("Depart.", "Go.")] * (CHUNK * (workers - 1) + 1), workers)[0]
         seconds, peak = explain(model, pairs, workers)
         ours = (seconds - loading) / len(pairs)

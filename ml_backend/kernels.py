@@ -2,6 +2,7 @@
 
 import platform
 import warnings
+from collections.abc import Callable
 from types import MethodType
 from typing import Any
 
@@ -33,6 +34,8 @@ def frozen(model: Any) -> Any:
         for module in model.modules():
             if type(module) is torch.nn.Linear:
                 module.forward = MethodType(_onednn_forward, module)  # type: ignore[method-assign]
+            elif type(module).__name__ == "T5DenseGatedActDense" and type(module.act) is torch.nn.GELU:
+                module.forward = MethodType(_gated_forward, module)
     return model
 
 
@@ -48,17 +51,46 @@ class _FrozenLinear(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, gradient: torch.Tensor) -> Any:
-        """Most positions have no gradient: padding, and all that follows the word in question. They are skipped."""
-        rows = gradient.flatten(end_dim=-2)
-        live = torch.linalg.vector_norm(rows, dim=1).nonzero()[:, 0]
-        if len(live) > 0.9 * len(rows):
-            return _onednn(gradient, context.weight.t(), None), None, None
-        result = rows.new_zeros(len(rows), context.weight.shape[1])
-        if len(live):
-            # oneDNN compiles a kernel for each number of rows, so a few are repeated to make the number round.
-            live = torch.cat([live, live[:1].expand(-len(live) % (8 if len(live) < 64 else 16))])
-            result.index_copy_(0, live, _onednn(rows.index_select(0, live), context.weight.t(), None))
-        return result.view(*gradient.shape[:-1], -1), None, None
+        return _where_live(gradient, lambda rows, _: _onednn(rows, context.weight.t(), None)), None, None
+
+
+class _GatedFeedForward(torch.autograd.Function):
+    """Flan-T5's feed-forward layer. Its slopes are worked out once, for all the backward passes."""
+
+    @staticmethod
+    def forward(context: Any, inputs: torch.Tensor, layer: Any) -> Any:
+        rows = inputs.detach().flatten(end_dim=-2)
+        gate, value = layer.wi_0(rows), layer.wi_1(rows)
+        context.layer, context.by_value = layer, layer.act(gate)
+        context.by_gate = torch.ops.aten.gelu_backward(value, gate, approximate=layer.act.approximate)
+        return layer.wo(value.mul_(context.by_value)).view(inputs.shape)
+
+    @staticmethod
+    def backward(context: Any, gradient: torch.Tensor) -> Any:
+        layer = context.layer
+
+        def back(rows: torch.Tensor, taken: torch.Tensor) -> Any:
+            hidden = _onednn(rows, layer.wo.weight.t(), None)
+            at_gate, at_value = (s.index_select(0, taken).mul_(hidden) for s in (context.by_gate, context.by_value))
+            return _onednn(at_gate, layer.wi_0.weight.t(), None).add_(_onednn(at_value, layer.wi_1.weight.t(), None))
+
+        return _where_live(gradient, back), None
+
+
+def _where_live(gradient: torch.Tensor, back: Callable[[torch.Tensor, torch.Tensor], Any]) -> Any:
+    """Many positions have no gradient: padding, and all that follows the word in question.
+
+    `back` gets only the others' rows, and their numbers.
+    """
+    rows = gradient.flatten(end_dim=-2)
+    is_dead = (torch.linalg.vector_norm(rows, dim=1) == 0).numpy()
+    live = len(rows) - int(is_dead.sum())
+    if live > 0.93 * len(rows):
+        return back(rows, torch.arange(len(rows))).view(*gradient.shape[:-1], -1)
+    # oneDNN compiles a kernel for each number of rows, so dead ones make the number round. One stands for them all.
+    taken = torch.from_numpy(is_dead.argsort(kind="stable")[: live + 4 - live % 4])
+    places = torch.from_numpy(np.where(is_dead, live, (~is_dead).cumsum() - 1))
+    return back(rows.index_select(0, taken), taken).index_select(0, places).view(*gradient.shape[:-1], -1)
 
 
 class _FrozenRmsNorm(torch.autograd.Function):
@@ -108,6 +140,12 @@ def _sparse_product(starts: torch.Tensor, columns: torch.Tensor, values: torch.T
 
 def _sparse_forward(layer: Any, inputs: torch.Tensor) -> Any:
     return _SparseFeedForward.apply(inputs, layer)  # type: ignore[no-untyped-call]
+
+
+def _gated_forward(layer: Any, inputs: torch.Tensor) -> Any:
+    if not inputs.requires_grad:
+        return type(layer).forward(layer, inputs)
+    return _GatedFeedForward.apply(inputs, layer)  # type: ignore[no-untyped-call]
 
 
 def _rms_forward(layer: Any, inputs: torch.Tensor) -> Any:

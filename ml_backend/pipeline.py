@@ -1,5 +1,6 @@
 """Explaining a corpus in chunks: in this process, in several, or on a Dask cluster. It resumes after any stop."""
 
+import gc
 import json
 import multiprocessing
 import os
@@ -142,6 +143,7 @@ def _start_worker(threads: int) -> None:
         os._exit(1)
 
     torch.set_num_threads(threads)
+    gc.set_threshold(20_000)  # a full collection walks every object of the model libraries
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 

@@ -67,6 +67,8 @@ def _general(sentence: Sentence, stretch: Stretch, number: int) -> Side:
     if not any(sentence.is_content[slice(*stretch)]):
         return _lemmas(parse.keys[slice(*stretch)], parse)
     content = [index for index in stretch.tokens if sentence.is_content[index]]
+    if len(content) == 1 and parse.relations[content[0]] == "neg":  # an added *not* is more than an added adverb
+        return ("not",)
     label = parse.phrases.get(stretch) if len(stretch.tokens) > 1 else None
     if label is None and len(content) == 1:
         label = next((name for name in _WORD_CLASSES if parse.tags[content[0]].startswith(name)), None)

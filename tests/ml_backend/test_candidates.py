@@ -29,6 +29,7 @@ def candidates(explainer, complex_text, simple_text):
         ("We purchased it.", "We bought it.", "substitute", "purchased → bought", "[VB,1] → [VB,2]"),
         ("It is a famous old town.", "It is a famous town.", "delete", "old → ∅", "[JJ,1] → ∅"),
         ("He left the town.", "He left the small town.", "insert", "∅ → small", "∅ → [JJ,1]"),
+        ("He has left the town.", "He has never left the town.", "insert", "∅ → never", "∅ → not"),
         (
             "The school opened in 1990.",
             "In 1990 the school opened.",
