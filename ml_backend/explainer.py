@@ -15,7 +15,7 @@ from ml_backend.candidates.alignment import Sentence
 from ml_backend.encoder import encoder
 from ml_backend.options import Options
 from ml_backend.ppdb.index import Index
-from ml_backend.pretrained import revision
+from ml_backend.pretrained import return_freed_memory, revision
 from ml_backend.saliency.table import saliency
 from ml_backend.simplifier.model import Simplifier
 from ml_backend.syntax.parser import Parser
@@ -80,6 +80,7 @@ class Explainer:
                 return [result for pair in pairs for result in self._each([pair], work, left_out)]
             logger.info("pair %s could not be explained", pairs[0].id, exc_info=True)
             return [left_out(pairs[0], f"it could not be explained ({type(error).__name__}: {error})")]
+        return_freed_memory()
         return [left_out(pair, reason) if reason else next(done) for pair, reason in zip(pairs, reasons, strict=True)]
 
     def _refusal(self, pair: Pair) -> str | None:

@@ -64,6 +64,12 @@ def keep_freed_memory() -> None:
         ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
 
 
+def return_freed_memory() -> None:
+    """Tensors of ever new sizes leave holes in glibc's heap, which add up over a long corpus."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 def _cached_config(name: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
