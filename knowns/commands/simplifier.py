@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 
 from converters.errors import InputError, require
 from knowns.commands import arguments as a
-from knowns.console import list_problems, progress, say, say_json, table
+from knowns.console import list_problems, progress, say, say_json, table, warn
 
 app = Typer(
     help="Train and run a simplifier that is told when, how and for whom.", no_args_is_help=True, rich_markup_mode=None
@@ -58,7 +58,10 @@ def align(
         raise InputError("Nothing could be aligned. The levels' folders must hold text files of the same names.")
     write_json_lines(output, rows)
     for split in ("train", "valid", "test"):
-        write_json_lines(output.with_suffix(f".{split}.jsonl"), (row for row in rows if row["split"] == split))
+        path, part = output.with_suffix(f".{split}.jsonl"), [row for row in rows if row["split"] == split]
+        write_json_lines(path, part)
+        if not part:
+            warn(f"{path} is empty: with so few articles, none fell to {split}. Add more, or move some pairs there.")
     say(f"Wrote {len(rows)} pairs from {len(articles) - len(problems)} articles to {output}")
 
 

@@ -61,6 +61,7 @@ def test_articles_align_in_order_with_splits_merges_and_skips(tmp_path, knowns):
         tmp_path / "out.jsonl",
     )
     assert "alone: it is at only one level" in printed
+    assert printed.count(".jsonl is empty") == 2
     assert [(pair.operation, pair.grade, pair.references[0]) for pair in read_corpus(tmp_path / "out.jsonl")] == [
         ("split", "4", "The town's harbour froze in January. The ferries stopped running."),
         ("merge", "4", "Prices rose sharply and shops closed early."),
