@@ -64,7 +64,8 @@ def hits(simplifier: Simplifier, pairs: Sequence[LinkedPair], method: Method, re
         chunk = pairs[start : start + CHUNK]
         tables = attribute(simplifier, [Example.of(simplifier, pair).only(pair.links()) for pair in chunk], method)
         for pair, table in zip(chunk, tables, strict=True):
-            rows += [(row, [overlaps([s.span], pair.links()[row.span]) for s in row.ranked]) for row in table]
+            links = pair.links()
+            rows += [(row, [overlaps([s.span], links[row.span]) for s in row.ranked]) for row in table]
         report(start + len(chunk))
     errors = [row.convergence_error for row, _ in rows if row.convergence_error is not None]
     first, among = fmean(found[0] for _, found in rows), fmean(any(found) for _, found in rows)
