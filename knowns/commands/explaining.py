@@ -102,7 +102,7 @@ def compare_methods(
 
     methods = [a.model_options(method=name).method for name in method or METHODS]
     pairs = sorted(read_linked(links), key=lambda pair: digest(pair.id))[:sample]
-    simplifier = Simplifier.load(model, prompt, device, attention="eager")
+    simplifier = Simplifier.load(model, prompt, device)
     list_problems([f"line {pair.id}: {reason}" for pair in pairs if (reason := simplifier.too_long(pair))])
     pairs = sorted((pair for pair in pairs if not simplifier.too_long(pair)), key=lambda pair: len(pair.complex))
     if not pairs:

@@ -1,13 +1,20 @@
 """One teacher-forced pass over a batch, with the output head run at the changed words only."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
+from transformers.modeling_outputs import BaseModelOutput
 
 from ml_backend.saliency.example import Example
 from ml_backend.simplifier.model import Simplifier
+
+
+class Gradients(NamedTuple):
+    log_probabilities: torch.Tensor
+    by_row: list[torch.Tensor]
+    """Of each changed word's log-probability by the row's embeddings: by word, piece and dimension."""
 
 
 class ForcedPass:
@@ -31,8 +38,10 @@ class ForcedPass:
 
     def log_probabilities(self, embeddings: torch.Tensor) -> torch.Tensor:
         """Each changed word's log-probability, by row and word; zero where a row has fewer words."""
-        logits = self.run(embeddings).logits[0]
-        pieces = logits.log_softmax(dim=-1).gather(1, self.target_ids[self.rows, self.positions, None])[:, 0]
+        return self.scored(self.run(embeddings))
+
+    def scored(self, output: Any) -> torch.Tensor:
+        pieces = output.logits[0].log_softmax(dim=-1).gather(1, self.target_ids[self.rows, self.positions, None])[:, 0]
         return self.by_word(pieces)
 
     def by_word(self, pieces: torch.Tensor) -> torch.Tensor:
@@ -45,10 +54,10 @@ class ForcedPass:
         encoder, head = self.model.get_encoder(), self.model.get_output_embeddings()
         with self.simplifier.steered([example.pair for example in self.examples]):
             with encoder.get_input_embeddings().register_forward_hook(lambda *_: embeddings, prepend=True):
-                encoded = encoder(input_ids=self.source_ids, attention_mask=self.mask)
+                encoded = encoder(input_ids=self.source_ids, attention_mask=self.mask, **options)
             with head.register_forward_pre_hook(lambda _, states: states[0][None, self.rows, self.positions]):
                 return self.model(
-                    encoder_outputs=encoded,
+                    encoder_outputs=BaseModelOutput(encoded.last_hidden_state, attentions=encoded.attentions),
                     attention_mask=self.mask,
                     decoder_input_ids=self.model.prepare_decoder_input_ids_from_labels(self.target_ids),
                     use_cache=False,

@@ -1,30 +1,33 @@
 """The four saliency methods. Each gives a relevance by row, changed word and source piece."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import torch
 
 from ml_backend.options import Method
+from ml_backend.saliency import t5
 from ml_backend.saliency.example import Example
-from ml_backend.saliency.forced import ForcedPass
+from ml_backend.saliency.forced import ForcedPass, Gradients
 
 INTEGRATION_STEPS = 50
 _STEPS_A_BATCH = 10
 
 
 class Relevances(NamedTuple):
-    values: torch.Tensor
+    values: Sequence[torch.Tensor]
     convergence_errors: torch.Tensor | None = None
 
 
 def input_x_gradient(forced: ForcedPass) -> Relevances:
-    return Relevances((_gradients(forced) * forced.embeddings()[:, None]).norm(dim=-1))
+    embeddings = forced.embeddings()
+    rows = zip(_gradients(forced, embeddings).by_row, embeddings, strict=True)
+    return Relevances([(found * inputs[: found.shape[1]]).norm(dim=-1) for found, inputs in rows])
 
 
 def gradient(forced: ForcedPass) -> Relevances:
-    return Relevances(_gradients(forced).norm(dim=-1))
+    return Relevances([found.norm(dim=-1) for found in _gradients(forced, forced.embeddings()).by_row])
 
 
 def cross_attention(forced: ForcedPass) -> Relevances:
@@ -32,7 +35,7 @@ def cross_attention(forced: ForcedPass) -> Relevances:
     with torch.no_grad():
         layers = forced.run(forced.embeddings(), output_attentions=True).cross_attentions
     attention = torch.stack([layer.mean(dim=1) for layer in layers]).mean(dim=0)
-    return Relevances(forced.by_word(attention[forced.rows, forced.positions]))
+    return Relevances(list(forced.by_word(attention[forced.rows, forced.positions])))
 
 
 def integrated_gradients(forced: ForcedPass) -> Relevances:
@@ -64,7 +67,7 @@ def integrated_gradients(forced: ForcedPass) -> Relevances:
             )
             values[row, number, : len(example.source_ids)] = attribution[0].detach().norm(dim=-1).cpu()
             errors[row, number] = (error[0] / (attribution.sum() - error[0])).abs().nan_to_num(0, 0, 0).item()
-    return Relevances(values, errors)
+    return Relevances(list(values), errors)
 
 
 METHODS: dict[Method, Callable[[ForcedPass], Relevances]] = {
@@ -75,17 +78,22 @@ METHODS: dict[Method, Callable[[ForcedPass], Relevances]] = {
 }
 
 
-def _gradients(forced: ForcedPass) -> torch.Tensor:
+def _gradients(forced: ForcedPass, embeddings: torch.Tensor) -> Gradients:
+    return (t5.gradients if t5.is_covered(forced.model) else _by_autograd)(forced, embeddings)
+
+
+@torch.enable_grad()
+def _by_autograd(forced: ForcedPass, embeddings: torch.Tensor) -> Gradients:
     """Rows do not affect one another, so one backward pass serves the nth changed word of every row.
 
     The output head reads each piece's state alone, so one backward pass through it serves all the words.
     """
-    embeddings, read = forced.embeddings().requires_grad_(), []
+    embeddings, read = embeddings.detach().requires_grad_(), []
     with forced.model.get_output_embeddings().register_forward_hook(lambda _, inputs, __: read.extend(inputs)):
-        total = forced.log_probabilities(embeddings).sum()
-    (at_head,) = torch.autograd.grad(total, read)
-    gradients = [
+        log_probabilities = forced.log_probabilities(embeddings)
+    (at_head,) = torch.autograd.grad(log_probabilities.sum(), read)
+    by_word = [
         torch.autograd.grad(read, embeddings, at_head * (forced.numbers == number)[:, None], retain_graph=True)[0]
         for number in range(forced.most_words)
     ]
-    return torch.stack(gradients, dim=1)
+    return Gradients(log_probabilities.detach(), list(torch.stack(by_word, dim=1)))

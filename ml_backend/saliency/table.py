@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from converters.records import Pair, Relevance, Saliency
 from ml_backend.options import Method
+from ml_backend.saliency import t5
 from ml_backend.saliency.example import Example
 from ml_backend.saliency.forced import ForcedPass
 from ml_backend.saliency.methods import METHODS, Relevances
@@ -31,7 +32,8 @@ def attribute(
 ) -> list[tuple[Saliency, ...]]:
     tables: list[tuple[Saliency, ...]] = [()] * len(examples)
     config = simplifier.model.config
-    for rows in _batches(examples, _ACTIVATIONS_A_BATCH // (config.hidden_size * config.num_hidden_layers)):
+    most_pieces = _ACTIVATIONS_A_BATCH // (config.hidden_size * config.num_hidden_layers)
+    for rows in _batches(examples, most_pieces, t5.is_covered(simplifier.model)):
         relevances = METHODS[method](ForcedPass(simplifier, [examples[row] for row in rows]))
         for place, row in enumerate(rows):
             tables[row] = tuple(_table(examples[row], relevances, place, ranked))
@@ -54,12 +56,12 @@ def _table(example: Example, relevances: Relevances, row: int, ranked: int | Non
         )
 
 
-def _batches(examples: Sequence[Example], most_pieces: int) -> list[list[int]]:
+def _batches(examples: Sequence[Example], most_pieces: int, swept: bool) -> list[list[int]]:
     """The cheapest way to cut the examples into batches, once they are in order of their changed words.
 
     A batch costs its padded size once forwards, and once backwards for each word of its busiest row.
     """
-    sizes = [(len(e.changed_words), len(e.target_ids), len(e.source_ids)) for e in examples]
+    sizes = [(min(len(e.changed_words), 1) if swept else len(e.changed_words), len(e.target_ids), len(e.source_ids)) for e in examples]
     order = sorted((row for row, size in enumerate(sizes) if size[0]), key=sizes.__getitem__)
     best: list[tuple[int, list[list[int]]]] = [(0, [])]
     for end in range(1, len(order) + 1):

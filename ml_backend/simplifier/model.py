@@ -42,15 +42,15 @@ class Simplifier:
     guidance: Guidance | None = None
 
     @classmethod
-    def load(cls, name: str, prompt: str | None = None, device: str = "auto", attention: str | None = None) -> Self:
-        """Frozen, in single precision. `attention="eager"` makes it able to return attention weights."""
+    def load(cls, name: str, prompt: str | None = None, device: str = "auto") -> Self:
+        """Frozen, in single precision, and with the eager attention that can return its weights."""
         from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 
         target = pick_device(device)
         if not load(AutoConfig, name).is_encoder_decoder:
             raise InputError(f"{name!r} is no encoder-decoder, such as T5 or BART. Give its outputs, and no model.")
         prompt = prompt_for(name, prompt)
-        model = load(AutoModelForSeq2SeqLM, name, dtype=torch.float32, attn_implementation=attention)
+        model = load(AutoModelForSeq2SeqLM, name, dtype=torch.float32, attn_implementation="eager")
         return cls(frozen(model.to(target)), load(AutoTokenizer, name), prompt, Guidance.read(Path(name)))
 
     @property

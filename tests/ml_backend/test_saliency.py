@@ -88,7 +88,7 @@ def test_pieces_belong_to_their_words(tiny_models, family):
 
 @pytest.mark.parametrize("family", ["t5", "bart"])
 def test_cross_attention_is_the_mean_over_layers_and_heads(tiny_models, family):
-    simplifier = Simplifier.load(tiny_models[family], device="cpu", attention="eager")
+    simplifier = Simplifier.load(tiny_models[family], device="cpu")
     example = Example.of(simplifier, PAIRS[0])
     output = simplifier.model(
         torch.tensor([example.source_ids]), labels=torch.tensor([example.target_ids]), output_attentions=True
