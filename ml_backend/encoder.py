@@ -1,5 +1,6 @@
 """A small contextual encoder: a vector for each token, or for each sentence."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
@@ -9,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 
 from converters.words import Word
-from ml_backend.kernels import frozen
+from ml_backend.kernels import frozen, unpadded
 from ml_backend.pretrained import load
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -26,6 +27,7 @@ class Encoder:
 
         self._tokenizer = load(AutoTokenizer, ENCODER)
         self._model = frozen(load(AutoModel, ENCODER))
+        self._one_at_a_time = threading.Lock()  # a batch leaves hooks on the model while it runs
 
     def tokens(self, sentences: Sequence[Sequence[Word]]) -> list[Vectors]:
         """For each sentence, unit vectors by layer and token. Tokens past the encoder's window get zeros."""
@@ -52,11 +54,12 @@ class Encoder:
             batch = self._tokenizer(
                 [cuts[i] for i in chosen], is_split_into_words=True, padding=True, truncation=True, return_tensors="pt"
             )
-            with torch.inference_mode():
+            mask = batch["attention_mask"]
+            with self._one_at_a_time, torch.inference_mode(), unpadded(self._model.encoder.modules(), mask):
                 hidden = self._model(**batch, output_hidden_states=True).hidden_states
                 static = self._model.get_input_embeddings()(batch["input_ids"])
                 states = torch.stack([hidden[layer] if layer else static for layer in LAYERS], dim=1).numpy()
-            for row, (index, length) in enumerate(zip(chosen, batch["attention_mask"].sum(1).tolist(), strict=True)):
+            for row, (index, length) in enumerate(zip(chosen, mask.sum(1).tolist(), strict=True)):
                 yield index, batch.word_ids(row)[:length], states[row, :, :length]
 
 

@@ -39,9 +39,7 @@ class Explainer:
         self.indexes = [Index(path) for path in options.ppdb]
         self.parser = Parser(options.benepar)
         self.encoder = encoder() if options.protocol == "standard" else None
-        self.simplifier = (
-            Simplifier.load(options.model, options.prompt, options.device) if options.model else None
-        )
+        self.simplifier = Simplifier.load(options.model, options.prompt, options.device) if options.model else None
         self.provenance = Provenance(
             protocol=options.protocol,
             model=options.model,

@@ -2,7 +2,8 @@
 
 import platform
 import warnings
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from types import MethodType
 from typing import Any, NamedTuple, Self
 
@@ -36,7 +37,27 @@ def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor
     """On x86 through oneDNN, since PyTorch's default, MKL, runs at as little as half the speed on AMD processors."""
     if not _HAS_ONEDNN:
         return torch.nn.functional.linear(inputs, weight, bias)
-    return torch.ops.mkldnn._linear_pointwise(inputs.contiguous(), weight, bias, "none", [], "")
+    product: Tensor = torch.ops.mkldnn._linear_pointwise(inputs.contiguous(), weight, bias, "none", [], "")
+    return product
+
+
+@contextmanager
+def unpadded(modules: Iterable[torch.nn.Module], mask: Tensor) -> Iterator[None]:
+    """While this lasts, the linear layers among `modules` skip a batch's padding, and give zeros there."""
+    real = mask.flatten().nonzero()[:, 0]
+
+    def pick(_layer: Any, inputs: tuple[Tensor]) -> Tensor:
+        return inputs[0].flatten(end_dim=1).index_select(0, real)
+
+    def spread(_layer: Any, _inputs: Any, output: Tensor) -> Tensor:
+        return _spread(output, real, mask.shape)
+
+    with ExitStack() as hooks:
+        for module in () if mask.all() else modules:
+            if isinstance(module, torch.nn.Linear):
+                hooks.enter_context(module.register_forward_pre_hook(pick))
+                hooks.enter_context(module.register_forward_hook(spread, prepend=True))
+        yield
 
 
 class Firing(NamedTuple):
@@ -61,7 +82,8 @@ class Firing(NamedTuple):
         """`states @ weight.T`, at the firing neurons only."""
         with warnings.catch_warnings(action="ignore"):  # that sparse tensors are in beta
             pattern = torch.sparse_csr_tensor(*self, states.new_zeros(len(self.neurons)), (len(states), len(weight)))
-        return torch.sparse.sampled_addmm(pattern, states, weight.T).values()
+        products: Tensor = torch.sparse.sampled_addmm(pattern, states, weight.T)
+        return products.values()
 
     def expand(self, values: Tensor, weight: Tensor) -> Tensor:
         """The firing neurons' values `@ weight`. As a bag of embeddings it takes half the time of a sparse product."""
@@ -83,9 +105,11 @@ class _FrozenLinear(torch.autograd.Function):
         live = torch.linalg.vector_norm(rows, dim=1).nonzero()[:, 0]
         if not 0 < len(live) < 0.9 * len(rows):
             return linear(gradient, context.weight.T), None, None
-        found = rows.new_zeros(len(rows), context.weight.shape[1])
-        found.index_copy_(0, live, linear(rows.index_select(0, live), context.weight.T))
-        return found.view(*gradient.shape[:-1], -1), None, None
+        return _spread(linear(rows.index_select(0, live), context.weight.T), live, gradient.shape[:-1]), None, None
+
+
+def _spread(rows: Tensor, places: Tensor, shape: torch.Size) -> Tensor:
+    return rows.new_zeros(shape.numel(), rows.shape[1]).index_copy_(0, places, rows).view(*shape, -1)
 
 
 def _linear_forward(layer: torch.nn.Linear, inputs: Tensor) -> Any:

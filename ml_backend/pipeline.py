@@ -23,7 +23,7 @@ from ml_backend.ppdb.index import fingerprint
 if TYPE_CHECKING:
     from ml_backend.explainer import Explainer
 
-CHUNK = 48
+CHUNK = 24
 """Pairs are worked on in the same chunks however many workers there are, so the results are the same."""
 
 _one_at_a_time = threading.Lock()  # a Dask worker's threads share one model, and its hooks
@@ -38,7 +38,7 @@ class Job:
     reference: int = 1
 
     def __call__(self, pairs: Sequence[Pair]) -> list[list[dict[str, Any]]]:
-        with _one_at_a_time:
+        with _one_at_a_time, _collecting_rarely():
             explainer = _explainer(self.options, self.signature())
             if self.split is None:
                 return [[explanation.plain()] for explanation in explainer.explain(pairs)]
@@ -79,6 +79,17 @@ def run(
             report(count := count + len(chunk))
         for key in keys.values():
             yield from json.loads(store.execute("SELECT rows FROM results WHERE key = ?", [key]).fetchone()[0])
+
+
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """A full garbage collection walks every object of the model libraries."""
+    usual = gc.get_threshold()
+    gc.set_threshold(20_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 @contextmanager
@@ -143,7 +154,6 @@ def _start_worker(threads: int) -> None:
         os._exit(1)
 
     torch.set_num_threads(threads)
-    gc.set_threshold(20_000)  # a full collection walks every object of the model libraries
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 

@@ -24,6 +24,7 @@ class ForcedPass:
         self.source_ids = self._padded([example.source_ids for example in examples], pad)
         self.mask = self._padded([[1] * len(example.source_ids) for example in examples], 0)
         self.target_ids = self._padded([example.target_ids for example in examples], pad)
+        self.target_mask = self._padded([[1] * len(example.target_ids) for example in examples], 0)
         places = [
             (row, number, position)
             for row, example in enumerate(examples)

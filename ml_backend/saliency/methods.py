@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import torch
@@ -10,6 +11,7 @@ from ml_backend.options import Method
 from ml_backend.saliency import t5
 from ml_backend.saliency.example import Example
 from ml_backend.saliency.forced import ForcedPass, Gradients
+from ml_backend.simplifier.model import Simplifier
 
 INTEGRATION_STEPS = 50
 _STEPS_A_BATCH = 10
@@ -17,6 +19,7 @@ _STEPS_A_BATCH = 10
 
 class Relevances(NamedTuple):
     values: Sequence[torch.Tensor]
+    """A row's words and pieces may be followed by padding."""
     convergence_errors: torch.Tensor | None = None
 
 
@@ -53,11 +56,7 @@ def integrated_gradients(forced: ForcedPass) -> Relevances:
         blank = replace(example, source_ids=[pad if at in masked else i for at, i in enumerate(example.source_ids)])
         inputs, baseline = (ForcedPass(forced.simplifier, [e]).embeddings() for e in (example, blank))
         for number, word in enumerate(example.changed_words):
-            alone = example.only([word.span])
-
-            def log_probability(embeddings: torch.Tensor, alone: Example = alone) -> torch.Tensor:
-                return ForcedPass(forced.simplifier, [alone] * len(embeddings)).log_probabilities(embeddings)[:, 0]
-
+            log_probability = partial(_log_probability, forced.simplifier, example.only([word.span]))
             attribution, error = IntegratedGradients(log_probability).attribute(
                 inputs,
                 baseline,
@@ -76,6 +75,15 @@ METHODS: dict[Method, Callable[[ForcedPass], Relevances]] = {
     "integrated-gradients": integrated_gradients,
     "cross-attention": cross_attention,
 }
+
+
+def _log_probability(simplifier: Simplifier, example: Example, embeddings: torch.Tensor) -> torch.Tensor:
+    """Of the example's one changed word, for each row of embeddings. Autograd finds the fast path's gradient in it."""
+    forced = ForcedPass(simplifier, [example] * len(embeddings))
+    if not (embeddings.requires_grad and torch.is_grad_enabled()):
+        return forced.log_probabilities(embeddings)[:, 0]
+    values, slopes = _gradients(forced, embeddings)
+    return values[:, 0] + ((embeddings - embeddings.detach()) * torch.cat(slopes)).sum(dim=(1, 2))
 
 
 def _gradients(forced: ForcedPass, embeddings: torch.Tensor) -> Gradients:

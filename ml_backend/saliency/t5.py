@@ -12,37 +12,53 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ml_backend.kernels import Firing, linear
+from ml_backend.kernels import unpadded
 from ml_backend.saliency.forced import ForcedPass, Gradients
 from ml_backend.saliency.sweeps import Part, Rows, sweeps
+from ml_backend.saliency.t5_layers import Attention, GatedFeedForward, Norm, ReluFeedForward, Tape
 
-Tape = dict[torch.nn.Module, Tensor]
-"""What each norm was given, and what each projection gave."""
+_FEED_FORWARD: dict[str, type[ReluFeedForward | GatedFeedForward]] = {
+    "relu": ReluFeedForward,
+    "gated-gelu_new": GatedFeedForward,
+}
 
 
 def is_covered(model: Any) -> bool:
-    config = model.config
-    return model.device.type == "cpu" and config.model_type == "t5" and config.feed_forward_proj in _FEED_FORWARD
+    return model.device.type == "cpu" and model.config.model_type == "t5" and _activation(model.config) in _FEED_FORWARD
 
 
 def gradients(forced: ForcedPass, embeddings: Tensor) -> Gradients:
-    encoder, decoder = forced.model.get_encoder(), forced.model.get_decoder()
-    with torch.enable_grad(), _recording(forced.model) as (tape, decoded):
+    with torch.enable_grad(), _without_padding(forced), _recording(forced.model) as (tape, decoded):
         output = forced.run(embeddings.detach(), output_attentions=True)
         log_probabilities = forced.scored(output)
         # The head reads each piece's state alone, so one pass back through it serves all the words.
         (at_head,) = torch.autograd.grad(log_probabilities.sum(), decoded)
-    encoding = _Stack(encoder, tape, output.encoder_attentions)
-    decoding = _Stack(decoder, tape, output.decoder_attentions, output.cross_attentions)
+    encoder = _Encoder(forced.model.get_encoder(), tape, output.encoder_attentions)
+    decoder = _Decoder(forced.model.get_decoder(), tape, output.decoder_attentions, output.cross_attentions)
 
     found: list[list[Tensor]] = [[] for _ in forced.examples]
     for parts in sweeps(forced.examples):
         source = Rows(parts, [[part.source_length] * len(part.words) for part in parts], embeddings.shape[1])
         target = Rows(parts, [[pieces[-1] + 1 for pieces in part.words] for part in parts], at_head.shape[1])
-        at_encoded = decoding.back_to_source(_own_pieces(at_head, parts, target), target, source)
-        for part, grid in zip(parts, source.grids(encoding.back(at_encoded, source), -1), strict=True):
+        at_encoded = decoder.back(_own_pieces(at_head, parts, target), target, source)
+        for part, grid in zip(parts, source.grids(encoder.back(at_encoded, source), -1), strict=True):
             found[part.example].append(grid.transpose(0, 1))
     return Gradients(log_probabilities.detach(), [torch.cat(words) for words in found])
+
+
+def _activation(config: Any) -> str:
+    return f"{'gated-' * config.is_gated_act}{config.dense_act_fn}"
+
+
+@contextmanager
+def _without_padding(forced: ForcedPass) -> Iterator[None]:
+    decoder = dict(forced.model.get_decoder().named_modules())
+    reading = [decoder.pop(name) for name in list(decoder) if name.endswith(("EncDecAttention.k", "EncDecAttention.v"))]
+    with (
+        unpadded([*forced.model.get_encoder().modules(), *reading], forced.mask),
+        unpadded(decoder.values(), forced.target_mask),
+    ):
+        yield
 
 
 @contextmanager
@@ -70,111 +86,56 @@ def _own_pieces(at_head: Tensor, parts: list[Part], target: Rows) -> Tensor:
     return target.gather(cells)
 
 
-def _through(layer: Any, gradient: Tensor) -> Tensor:
-    return linear(gradient, layer.weight.T)
+class _Block:
+    """Each of a block's layers adds, to the states, a function of their norm."""
 
+    def __init__(self, block: Any, config: Any, tape: Tape, own: Tensor, cross: Tensor | None = None) -> None:
+        self._norms = [Norm(layer.layer_norm, tape, config.layer_norm_epsilon) for layer in block.layer]
+        self._own = Attention(block.layer[0].SelfAttention, tape, own)
+        self._feed_forward = _FEED_FORWARD[_activation(config)](block.layer[-1].DenseReluDense, tape)
+        if cross is not None:
+            self._cross = Attention(block.layer[1].EncDecAttention, tape, cross)
 
-class _Norm:
-    def __init__(self, layer: Any, tape: Tape, epsilon: float) -> None:
-        inputs = tape.pop(layer)
-        self._weight = layer.weight
-        self._scale = inputs.square().mean(dim=-1, keepdim=True).add_(epsilon).rsqrt_()
-        self._unit = inputs * self._scale
+    def back_through_feed_forward(self, gradient: Tensor, rows: Rows) -> None:
+        gradient += self._norms[-1].back(self._feed_forward.back(gradient, rows), rows)
 
-    def back(self, gradient: Tensor, rows: Rows) -> Tensor:
-        """Overwrites `gradient`."""
-        unit = rows.pick(self._unit)
-        along = torch.linalg.vecdot(gradient.mul_(self._weight), unit)[:, None]
-        return gradient.addcmul_(unit, along, value=-1 / unit.shape[1]).mul_(rows.pick(self._scale))
+    def back_through_cross_attention(self, gradient: Tensor, rows: Rows, at_source: Tensor, source: Rows) -> None:
+        asking, asked = self._cross.back(gradient, rows, source)
+        gradient += self._norms[1].back(asking, rows)
+        at_source += asked
 
-
-class _Attention:
-    def __init__(self, layer: Any, tape: Tape, weights: Tensor) -> None:
-        self._layer, self._weights, self._heads = layer, weights, weights.shape[1]
-        self._queries, self._keys, self._values = (
-            tape.pop(projection).unflatten(-1, (self._heads, -1)).transpose(1, 2)
-            for projection in (layer.q, layer.k, layer.v)
-        )
-
-    def back(self, gradient: Tensor, asking: Rows, asked: Rows) -> tuple[Tensor, Tensor]:
-        """The gradients at the states that ask, and at those that are attended to."""
-        at_mixed = asking.spread(_through(self._layer.o, gradient))
-        width, heads = at_mixed.shape[1], self._heads
-        at_queries, at_keys, at_values = asking.cells(width), asked.cells(width), asked.cells(width)
-        for example, mixed, queries, keys, values in zip(
-            asking.examples,
-            *(asking.grids(cells, heads, -1) for cells in (at_mixed, at_queries)),
-            *(asked.grids(cells, heads, -1) for cells in (at_keys, at_values)),
-            strict=True,
-        ):
-            # Heads, asking and asked positions, words, and a head's width.
-            t, s = len(queries), len(keys)
-            weights = self._weights[example, :, :t, :s]
-            scores = torch.einsum("twhd,hsd->htws", mixed, self._values[example, :, :s]).mul_(weights[:, :, None])
-            scores.addcmul_(weights[:, :, None], scores.sum(dim=-1, keepdim=True), value=-1)
-            queries.copy_(torch.einsum("htws,hsd->twhd", scores, self._keys[example, :, :s]))
-            keys.copy_(torch.einsum("htws,htd->swhd", scores, self._queries[example, :, :t]))
-            values.copy_(torch.einsum("hts,twhd->swhd", weights, mixed))
-        at_asked = _through(self._layer.k, asked.gather(at_keys)).add_(_through(self._layer.v, asked.gather(at_values)))
-        return _through(self._layer.q, asking.gather(at_queries)), at_asked
-
-
-class _ReluFeedForward:
-    def __init__(self, layer: Any, tape: Tape) -> None:
-        self._layer, self._firing = layer, Firing.of(tape.pop(layer.wi))
-
-    def back(self, gradient: Tensor, rows: Rows) -> Tensor:
-        firing = self._firing.select(rows.tokens)
-        return firing.expand(firing.project(gradient, self._layer.wo.weight.T), self._layer.wi.weight)
-
-
-class _GatedFeedForward:
-    def __init__(self, layer: Any, tape: Tape) -> None:
-        gate, value = tape.pop(layer.wi_0), tape.pop(layer.wi_1)
-        self._layer = layer
-        self._by_gate = torch.ops.aten.gelu_backward(value, gate, approximate="tanh")
-        self._by_value = torch.nn.functional.gelu(gate, approximate="tanh")
-
-    def back(self, gradient: Tensor, rows: Rows) -> Tensor:
-        hidden = _through(self._layer.wo, gradient)
-        through_gate = _through(self._layer.wi_0, rows.pick(self._by_gate).mul_(hidden))
-        return through_gate.add_(_through(self._layer.wi_1, rows.pick(self._by_value).mul_(hidden)))
-
-
-_FEED_FORWARD: dict[str, type[_ReluFeedForward | _GatedFeedForward]] = {
-    "relu": _ReluFeedForward,
-    "gated-gelu": _GatedFeedForward,
-}
+    def back_through_self_attention(self, gradient: Tensor, rows: Rows) -> None:
+        asking, asked = self._own.back(gradient, rows, rows)
+        gradient += self._norms[0].back(asking.add_(asked), rows)
 
 
 class _Stack:
-    """An encoder or a decoder. Each of its layers adds, to the states, a function of their norm."""
+    def __init__(self, stack: Any, tape: Tape, *attentions: tuple[Tensor, ...]) -> None:
+        self._last_norm = Norm(stack.final_layer_norm, tape, stack.config.layer_norm_epsilon)
+        self._blocks = [
+            _Block(block, stack.config, tape, *weights)
+            for block, *weights in zip(stack.block, *attentions, strict=True)
+        ]
 
-    def __init__(self, stack: Any, tape: Tape, own: tuple[Tensor, ...], cross: tuple[Tensor, ...] = ()) -> None:
-        epsilon, feed_forward = stack.config.layer_norm_epsilon, _FEED_FORWARD[stack.config.feed_forward_proj]
-        blocks = [block.layer for block in stack.block]
-        self._last_norm = _Norm(stack.final_layer_norm, tape, epsilon)
-        self._norms = [[_Norm(layer.layer_norm, tape, epsilon) for layer in block] for block in blocks]
-        self._own = [_Attention(block[0].SelfAttention, tape, weights) for block, weights in zip(blocks, own, strict=True)]
-        self._cross = [_Attention(blocks[n][1].EncDecAttention, tape, weights) for n, weights in enumerate(cross)]
-        self._feed_forward = [feed_forward(block[-1].DenseReluDense, tape) for block in blocks]
 
-    def back(self, gradient: Tensor, rows: Rows) -> Tensor:
-        """From an encoder's states to its embeddings."""
-        gradient = self._last_norm.back(gradient, rows)
-        for block in reversed(range(len(self._norms))):
-            gradient += self._norms[block][-1].back(self._feed_forward[block].back(gradient, rows), rows)
-            gradient += self._norms[block][0].back(Tensor.add_(*self._own[block].back(gradient, rows, rows)), rows)
+class _Encoder(_Stack):
+    def back(self, gradient: Tensor, source: Rows) -> Tensor:
+        """From its last states to the embeddings."""
+        gradient = self._last_norm.back(gradient, source)
+        for block in reversed(self._blocks):
+            block.back_through_feed_forward(gradient, source)
+            block.back_through_self_attention(gradient, source)
         return gradient
 
-    def back_to_source(self, gradient: Tensor, rows: Rows, source: Rows) -> Tensor:
-        gradient = self._last_norm.back(gradient, rows)
+
+class _Decoder(_Stack):
+    def back(self, gradient: Tensor, target: Rows, source: Rows) -> Tensor:
+        """From its last states to the encoder's."""
+        gradient = self._last_norm.back(gradient, target)
         at_source = source.cells(gradient.shape[1]).zero_()
-        for block in reversed(range(len(self._norms))):
-            gradient += self._norms[block][-1].back(self._feed_forward[block].back(gradient, rows), rows)
-            asking, asked = self._cross[block].back(gradient, rows, source)
-            at_source += asked
-            if block:
-                gradient += self._norms[block][1].back(asking, rows)
-                gradient += self._norms[block][0].back(Tensor.add_(*self._own[block].back(gradient, rows, rows)), rows)
+        for block in reversed(self._blocks):
+            block.back_through_feed_forward(gradient, target)
+            block.back_through_cross_attention(gradient, target, at_source, source)
+            if block is not self._blocks[0]:  # whose self-attention comes before any sight of the source
+                block.back_through_self_attention(gradient, target)
         return at_source

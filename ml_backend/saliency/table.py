@@ -12,7 +12,9 @@ from ml_backend.simplifier.model import Simplifier
 
 RANKED_WORDS = 6
 _ACTIVATIONS_A_BATCH = 4_000_000
-"""Pieces × width × layers. It keeps a base-size model's backward pass under a gigabyte."""
+"""Pieces × width × layers. It bounds what a forward pass keeps for the way back, to about half a gigabyte."""
+_PIECES_A_BATCH = 700
+"""On a CPU, more take memory and save no time."""
 _COST_OF_A_PASS = 200
 """What starting a pass costs, in pieces."""
 
@@ -32,7 +34,7 @@ def attribute(
 ) -> list[tuple[Saliency, ...]]:
     tables: list[tuple[Saliency, ...]] = [()] * len(examples)
     config = simplifier.model.config
-    most_pieces = _ACTIVATIONS_A_BATCH // (config.hidden_size * config.num_hidden_layers)
+    most_pieces = min(_PIECES_A_BATCH, _ACTIVATIONS_A_BATCH // (config.hidden_size * config.num_hidden_layers))
     for rows in _batches(examples, most_pieces, t5.is_covered(simplifier.model)):
         relevances = METHODS[method](ForcedPass(simplifier, [examples[row] for row in rows]))
         for place, row in enumerate(rows):
@@ -59,9 +61,13 @@ def _table(example: Example, relevances: Relevances, row: int, ranked: int | Non
 def _batches(examples: Sequence[Example], most_pieces: int, swept: bool) -> list[list[int]]:
     """The cheapest way to cut the examples into batches, once they are in order of their changed words.
 
-    A batch costs its padded size once forwards, and once backwards for each word of its busiest row.
+    A batch costs its padded size once forwards, and once backwards for each word of its busiest row. Where the
+    words are `swept` together, their number makes no difference.
     """
-    sizes = [(min(len(e.changed_words), 1) if swept else len(e.changed_words), len(e.target_ids), len(e.source_ids)) for e in examples]
+    sizes = [
+        (min(len(e.changed_words), 1) if swept else len(e.changed_words), len(e.target_ids), len(e.source_ids))
+        for e in examples
+    ]
     order = sorted((row for row, size in enumerate(sizes) if size[0]), key=sizes.__getitem__)
     best: list[tuple[int, list[list[int]]]] = [(0, [])]
     for end in range(1, len(order) + 1):

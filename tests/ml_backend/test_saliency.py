@@ -4,12 +4,14 @@ import json
 
 import pytest
 import torch
-from captum.attr import InputXGradient, Saliency
+from captum.attr import InputXGradient, IntegratedGradients, Saliency
 from making import T5_SMALL
-from transformers import AutoModelForSeq2SeqLM
+from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from converters.records import Pair
 from converters.words import lacking, words
+from ml_backend import kernels
+from ml_backend.saliency import sweeps, t5
 from ml_backend.saliency.example import Example
 from ml_backend.saliency.table import saliency
 from ml_backend.simplifier.model import Simplifier
@@ -31,7 +33,11 @@ PAIRS = [
 PROMPTS = ["{}", "simplify: W_1.05 C_0.95 L_0.75 WR_0.75 DTD_0.75 {} Simpler:"]
 
 
-def by_captum(name, simplifier, pair, method):
+def scores(table):
+    return [{source.span: source.score for source in row.ranked} for row in table]
+
+
+def by_captum(name, simplifier, pair, method=InputXGradient, **options):
     """Each changed word's scores over all the complex words, as the method's definition has them."""
     model, tokenizer = AutoModelForSeq2SeqLM.from_pretrained(name).eval(), simplifier.tokenizer
     example, labels = Example.of(simplifier, pair), tokenizer(text_target=pair.simple, return_tensors="pt").input_ids
@@ -41,14 +47,14 @@ def by_captum(name, simplifier, pair, method):
 
         def log_probability(inputs, positions=positions):
             return (
-                model(inputs_embeds=inputs, labels=labels)
+                model(inputs_embeds=inputs, labels=labels.repeat(len(inputs), 1))
                 .logits.log_softmax(-1)[:, positions, labels[0, positions]]
                 .sum(-1)
             )
 
-        pieces = method(log_probability).attribute(embeddings)[0].norm(dim=-1)
-        scores = {word.span: pieces[at].sum().item() for word, at in example.source_words.items()}
-        tables.append({span: score / sum(scores.values()) for span, score in scores.items()})
+        pieces = method(log_probability).attribute(embeddings, **options)[0].norm(dim=-1)
+        sums = {word.span: pieces[at].sum().item() for word, at in example.source_words.items()}
+        tables.append(pytest.approx({span: score / sum(sums.values()) for span, score in sums.items()}, abs=1e-4))
     return tables
 
 
@@ -66,9 +72,60 @@ def test_equal_to_captum_batched_or_not(tiny_models, family, method, prompt):
     for pair, batched in zip(PAIRS, saliency(simplifier, PAIRS, method, ranked=None), strict=True):
         expected = by_captum(name, simplifier, pair, InputXGradient if method == "input-x-gradient" else Saliency)
         for table in (batched, saliency(simplifier, [pair], method, ranked=None)[0]):
-            assert [{s.span: s.score for s in row.ranked} for row in table] == [
-                pytest.approx(row, abs=1e-4) for row in expected
-            ]
+            assert scores(table) == expected
+
+
+@pytest.mark.parametrize("rows", [1, 100])
+@pytest.mark.parametrize("family", ["t5", "flan"])
+def test_equal_to_captum_when_a_pair_takes_several_sweeps(tiny_models, monkeypatch, family, rows):
+    monkeypatch.setattr(sweeps, "_SOURCE_ROWS_A_SWEEP", rows)
+    simplifier = Simplifier.load(tiny_models[family], device="cpu")
+    assert t5.is_covered(simplifier.model)
+    assert list(map(scores, saliency(simplifier, PAIRS, ranked=None))) == [
+        by_captum(tiny_models[family], simplifier, pair) for pair in PAIRS
+    ]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"num_decoder_layers": 1},
+        {"num_layers": 1, "num_decoder_layers": 3, "layer_norm_epsilon": 0.5},
+        {"dense_act_fn": "silu"},
+        {"dense_act_fn": "relu"},
+    ],
+    ids=str,
+)
+def test_equal_to_captum_for_other_kinds_of_t5(tiny_models, tmp_path, changes):
+    torch.manual_seed(0)
+    model = AutoModelForSeq2SeqLM.from_config(AutoConfig.from_pretrained(tiny_models["flan"], **changes))
+    for name, weight in model.named_parameters():
+        if "layer_norm" in name:
+            torch.nn.init.uniform_(weight, 0.5, 1.5)
+    model.save_pretrained(tmp_path)
+    AutoTokenizer.from_pretrained(tiny_models["flan"]).save_pretrained(tmp_path)
+    simplifier = Simplifier.load(str(tmp_path), device="cpu")
+    assert list(map(scores, saliency(simplifier, PAIRS, ranked=None))) == [
+        by_captum(tmp_path, simplifier, pair) for pair in PAIRS
+    ]
+
+
+@pytest.mark.parametrize("family", ["t5", "flan", "bart"])
+def test_equal_to_captum_on_a_processor_without_onednn(tiny_models, monkeypatch, family):
+    monkeypatch.setattr(kernels, "_HAS_ONEDNN", False)
+    simplifier = Simplifier.load(tiny_models[family], device="cpu")
+    assert scores(saliency(simplifier, PAIRS, ranked=None)[0]) == by_captum(tiny_models[family], simplifier, PAIRS[0])
+
+
+def test_integrated_gradients_equal_captum_on_the_unmodified_model(tiny_models):
+    name, pair = tiny_models["flan"], PAIRS[1]
+    simplifier = Simplifier.load(name, "{}", "cpu")
+    example = Example.of(simplifier, pair)
+    blank = torch.tensor([example.source_ids])
+    blank[0, [at for pieces in example.source_words.values() for at in pieces]] = simplifier.tokenizer.pad_token_id
+    baseline = simplifier.model.get_input_embeddings()(blank)
+    [table] = saliency(simplifier, [pair], "integrated-gradients", ranked=None)
+    assert scores(table) == by_captum(name, simplifier, pair, IntegratedGradients, baselines=baseline)
 
 
 @pytest.mark.parametrize("family", ["t5", "bart"])
@@ -97,8 +154,8 @@ def test_cross_attention_is_the_mean_over_layers_and_heads(tiny_models, family):
     for row, positions in zip(
         saliency(simplifier, PAIRS, "cross-attention", ranked=None)[0], example.changed_words.values(), strict=True
     ):
-        scores = {word.span: attention[positions][:, at].sum().item() for word, at in example.source_words.items()}
-        assert {s.span: s.score * sum(scores.values()) for s in row.ranked} == pytest.approx(scores, abs=1e-4)
+        sums = {word.span: attention[positions][:, at].sum().item() for word, at in example.source_words.items()}
+        assert {s.span: s.score * sum(sums.values()) for s in row.ranked} == pytest.approx(sums, abs=1e-4)
 
 
 @pytest.mark.parametrize("family", ["flan", "bart"])
