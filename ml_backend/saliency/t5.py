@@ -14,7 +14,7 @@ from torch import Tensor
 
 from ml_backend.kernels import unpadded
 from ml_backend.saliency.forced import ForcedPass, Gradients
-from ml_backend.saliency.sweeps import Part, Rows, sweeps
+from ml_backend.saliency.sweeps import Rows, Sweep, sweeps
 from ml_backend.saliency.t5_layers import Attention, GatedFeedForward, Norm, ReluFeedForward, Tape
 
 _FEED_FORWARD: dict[str, type[ReluFeedForward | GatedFeedForward]] = {
@@ -37,12 +37,10 @@ def gradients(forced: ForcedPass, embeddings: Tensor) -> Gradients:
     decoder = _Decoder(forced.model.get_decoder(), tape, output.decoder_attentions, output.cross_attentions)
 
     found: list[list[Tensor]] = [[] for _ in forced.examples]
-    for parts in sweeps(forced.examples):
-        source = Rows(parts, [[part.source_length] * len(part.words) for part in parts], embeddings.shape[1])
-        target = Rows(parts, [[pieces[-1] + 1 for pieces in part.words] for part in parts], at_head.shape[1])
-        at_encoded = decoder.back(_own_pieces(at_head, parts, target), target, source)
-        for part, grid in zip(parts, source.grids(encoder.back(at_encoded, source), -1), strict=True):
-            found[part.example].append(grid.transpose(0, 1))
+    for sweep in sweeps(forced.examples):
+        at_embeddings = encoder.back(decoder.back(sweep.pieces.pick(at_head), sweep), sweep.source)
+        for example, grid in zip(sweep.source.examples, sweep.source.grids(at_embeddings, -1), strict=True):
+            found[example].append(grid.transpose(0, 1))
     return Gradients(log_probabilities.detach(), [torch.cat(words) for words in found])
 
 
@@ -75,15 +73,6 @@ def _recording(model: Any) -> Iterator[tuple[Tape, list[Tensor]]]:
         last = model.get_decoder().final_layer_norm
         hooks.enter_context(last.register_forward_hook(lambda _, __, states: decoded.append(states.requires_grad_())))
         yield tape, decoded
-
-
-def _own_pieces(at_head: Tensor, parts: list[Part], target: Rows) -> Tensor:
-    """Each word's rows start with the head's gradient at the word's own pieces, and zero elsewhere."""
-    cells = target.cells(at_head.shape[-1]).zero_()
-    for part, grid in zip(parts, target.grids(cells, -1), strict=True):
-        for word, pieces in enumerate(part.words):
-            grid[pieces, word] = at_head[part.example, pieces]
-    return target.gather(cells)
 
 
 class _Block:
@@ -129,13 +118,16 @@ class _Encoder(_Stack):
 
 
 class _Decoder(_Stack):
-    def back(self, gradient: Tensor, target: Rows, source: Rows) -> Tensor:
-        """From its last states to the encoder's."""
-        gradient = self._last_norm.back(gradient, target)
-        at_source = source.cells(gradient.shape[1]).zero_()
+    def back(self, gradient: Tensor, sweep: Sweep) -> Tensor:
+        """From its last states, at the words' own pieces, to the encoder's."""
+        rows = sweep.pieces
+        gradient = self._last_norm.back(gradient, rows)
+        at_source = sweep.source.cells(gradient.shape[1]).zero_()
         for block in reversed(self._blocks):
-            block.back_through_feed_forward(gradient, target)
-            block.back_through_cross_attention(gradient, target, at_source, source)
+            block.back_through_feed_forward(gradient, rows)
+            block.back_through_cross_attention(gradient, rows, at_source, sweep.source)
+            if rows is sweep.pieces:  # only self-attention carries a gradient to earlier positions
+                gradient, rows = sweep.target.gather(rows.spread(gradient)), sweep.target
             if block is not self._blocks[0]:  # whose self-attention comes before any sight of the source
-                block.back_through_self_attention(gradient, target)
+                block.back_through_self_attention(gradient, rows)
         return at_source
