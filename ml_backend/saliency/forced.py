@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
-from transformers.modeling_outputs import BaseModelOutput
 
 from ml_backend.saliency.example import Example
 from ml_backend.simplifier.model import Simplifier
@@ -57,13 +56,15 @@ class ForcedPass:
             with encoder.get_input_embeddings().register_forward_hook(lambda *_: embeddings, prepend=True):
                 encoded = encoder(input_ids=self.source_ids, attention_mask=self.mask, **options)
             with head.register_forward_pre_hook(lambda _, states: states[0][None, self.rows, self.positions]):
-                return self.model(
-                    encoder_outputs=BaseModelOutput(encoded.last_hidden_state, attentions=encoded.attentions),
+                output = self.model(
+                    encoder_outputs=encoded,
                     attention_mask=self.mask,
                     decoder_input_ids=self.model.prepare_decoder_input_ids_from_labels(self.target_ids),
                     use_cache=False,
                     **options,
                 )
+        output.encoder_attentions = encoded.attentions  # T5 drops those of the `encoder_outputs` that it is given
+        return output
 
     def _padded(self, rows: list[list[int]], pad: int) -> torch.Tensor:
         return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=pad).to(
