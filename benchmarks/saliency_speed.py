@@ -85,6 +85,7 @@ def best_batch_size(model: str, pairs: Pairs) -> int:
 
 
 def speed(model: str, pairs: Pairs) -> dict:
+    run_explain(model, pairs[:1], 1)  # Or the first loading, which is subtracted, would count downloads and indexing.
     batch_size = best_batch_size(model, pairs)
     theirs, ours = 0.0, {workers: [] for workers in WORKERS}
     for turn in range(TURNS):
