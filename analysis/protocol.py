@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
-from converters.records import Record
+from converters.records.base import Record
 
 Voting = Literal["majority", "by-word", "dawid-skene"]
 
@@ -14,7 +14,7 @@ _DEFAULTS = {
 }
 
 
-class Protocol(Record, extra="forbid"):
+class ProtocolSettings(Record, extra="forbid"):
     """`thesis` is the method as published; `standard` improves on it. Each has its own defaults."""
 
     name: Literal["standard", "thesis"] = "standard"

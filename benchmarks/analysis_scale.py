@@ -8,8 +8,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from converters.records import INTERFACES, Annotation, Choice
-from converters.votes import Answers, write_answers
+from converters.io.votes import write_answers
+from converters.records.answers import Annotation, Answers, Choice
+from converters.records.pairs import INTERFACES
 
 
 def annotations(count: int) -> list[Annotation]:

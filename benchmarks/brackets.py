@@ -11,7 +11,7 @@ from itertools import accumulate
 from nltk import Tree
 from shared_data import DATA
 
-from converters.words import Word, literal
+from converters.text.words import Word, literal
 from ml_backend.syntax.parser import Parser
 
 PUNCTUATION = {",", ":", ".", "``", "''"}

@@ -18,8 +18,8 @@ from shared_data import DATA, KNOWNS, RULE_FILES
 from ml_backend.candidates import ranking, thesis
 from ml_backend.candidates.alignment import Alignment, Sentence
 from ml_backend.candidates.standard import propose
-from ml_backend.encoder import encoder
 from ml_backend.ppdb.index import Index
+from ml_backend.runtime.encoder import encoder
 from ml_backend.syntax.parser import Parser
 
 FOLDS = 5

@@ -12,13 +12,13 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["converters", "knowns", "label_configs", "ml_backend"]):
-    from converters.corpus import read_corpus
     from converters.errors import KnownsError
-    from converters.exports import read_exports
-    from converters.rules import Rule
-    from converters.votes import read_votes
-    from converters.words import sentences, tokens
-    from knowns.settings import read_settings
+    from converters.io.corpus import read_corpus
+    from converters.io.votes import read_votes
+    from converters.studio.exports import read_exports
+    from converters.text.rules import Rule
+    from converters.text.words import sentences, tokens
+    from knowns.study.settings import read_settings
     from label_configs.practice import BUNDLED_TRAINING, read_practice
     from ml_backend.ppdb.formats import read_lines
 

@@ -23,7 +23,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests/support"))
 from making import side, ticks
 from servers import OWNER, PROGRAMS, Person, answers, free_port, postgresql, running, studio_environment, wait_until
 
-from converters.client import Studio
+from converters.studio.client import Studio
 from label_configs.interfaces import label_config
 from label_configs.tasks import rules_task
 

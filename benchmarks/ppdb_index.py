@@ -17,8 +17,8 @@ from isal import igzip
 from shared_data import DATA, KNOWNS
 from wordfreq import top_n_list
 
-from ml_backend.cache import cache_folder
 from ml_backend.ppdb.index import Index, fingerprint
+from ml_backend.runtime.cache import cache_folder
 
 LABELS = ["NP", "PP", "VP", "IN", "NP/NP", "VP/NP", "VP/PP", "VP/VP", "PP/NP", "VP\\VB", "SBAR/VP", "S/VP"]
 
@@ -52,10 +52,10 @@ def seconds(command: list) -> float:
 
 
 def retrieval(path: Path) -> dict:
-    from converters.corpus import read_corpus
+    from converters.io.corpus import read_corpus
     from ml_backend.candidates import standard, thesis
     from ml_backend.candidates.alignment import Sentence
-    from ml_backend.encoder import encoder
+    from ml_backend.runtime.encoder import encoder
     from ml_backend.syntax.parser import Parser
 
     pairs = read_corpus(DATA / "asset/asset.test", DATA / "outputs/ts-t5.asset.test.txt")

@@ -13,8 +13,8 @@ from shared_data import DATA
 from sklearn.metrics import brier_score_loss, roc_auc_score
 from sklearn.model_selection import GroupKFold
 
-from converters.corpus import read_corpus
-from converters.operations import letters
+from converters.io.corpus import read_corpus
+from converters.text.operations import letters
 from ml_backend.explainer import Explainer
 from ml_backend.options import Options
 from ml_backend.risk.predictor import Predictor, examine, fit, row

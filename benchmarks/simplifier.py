@@ -10,9 +10,9 @@ from shared_data import DATA
 from simplifier_training import onestop
 
 from analysis.metrics import score
-from converters.corpus import read_corpus
-from converters.operations import operation
-from converters.records import Pair
+from converters.io.corpus import read_corpus
+from converters.records.pairs import Pair
+from converters.text.operations import operation
 from ml_backend.simplifier.classifiers import KINDS, train_and_score
 from ml_backend.simplifier.running import Request, simplify
 from ml_backend.simplifier.tuning import tune

@@ -13,10 +13,10 @@ from pathlib import Path
 from rapidfuzz.distance import Indel
 from shared_data import DATA
 
-from converters.corpus import read_corpus
-from converters.files import write_json, write_json_lines
-from converters.operations import letters
-from converters.records import Pair
+from converters.io.corpus import read_corpus
+from converters.io.files import write_json, write_json_lines
+from converters.records.pairs import Pair
+from converters.text.operations import letters
 from ml_backend.simplifier.articles import align_article, article_files, article_split
 from ml_backend.simplifier.training import Recipe, train
 

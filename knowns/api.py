@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from analysis import tables
-from analysis.summary import summary
-from analysis.unknowns import analyse
+from analysis.estimates.unknowns import analyse
+from analysis.report import tables
+from analysis.report.summary import summary
 from converters.errors import KnownsError
-from knowns.answers import open_answers
+from knowns.study.answers import open_answers
 
 __all__ = ["KnownsError", "Results", "analyze"]
 
@@ -31,6 +31,6 @@ def analyze(
 
     Raises `KnownsError` for input that cannot be read.
     """
-    results = tables.Results(analyse(*open_answers(Path(path), protocol, voting=voting), draft=draft))
+    results = tables.Workbook(analyse(*open_answers(Path(path), protocol, voting=voting), draft=draft))
     frames = {name: pd.DataFrame(table.rows, columns=table.columns) for name, table in results.tables.items()}
     return Results(summary(results), frames)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from converters.records import Candidate, Explanation
-from converters.results import HARMFUL, choice_id
-from converters.rules import RULE_TYPES, Side, Slot, parse_rule, side_words
-from converters.words import Span, literal, quote
+from converters.records.pairs import Candidate, Explanation
+from converters.studio.results import HARMFUL, choice_id
+from converters.text.rules import RULE_TYPES, RuleSide, Slot, parse_rule, side_words
+from converters.text.words import Span, literal, quote
 from label_configs.glossary import plain_name
 from label_configs.interfaces import render_text
 
@@ -71,7 +71,7 @@ def describe(
     rule = parse_rule(candidate.rule)
     covered = dict(zip(rule.slots, candidate.slots, strict=False))
 
-    def parts(side: Side) -> list[dict[str, str]]:
+    def parts(side: RuleSide) -> list[dict[str, str]]:
         return [
             {"name": plain_name(part.label), "words": covered.get(part, "")}
             if isinstance(part, Slot)
@@ -79,7 +79,7 @@ def describe(
             for part in side
         ]
 
-    def quoted(text: str, spans: tuple[Span, ...], side: Side) -> str:
+    def quoted(text: str, spans: tuple[Span, ...], side: RuleSide) -> str:
         return quote(text, spans) or " ".join(map(literal, side_words(side)))
 
     boundary = candidate.simple_spans[0][0] if candidate.simple_spans else 0

@@ -4,7 +4,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from converters.exports import Project
+from converters.studio.exports import Project
 from label_configs.glossary import GLOSSARY
 
 _templates = Environment(

@@ -7,12 +7,14 @@ from typing import Any
 
 from pydantic import Field
 
-from converters.errors import InputError, checking
-from converters.records import Candidate, Interface, Provenance, Record, RuleText, Saliency, Side, digest, plain_kind
-from converters.results import choice_id
-from converters.rules import RULE_TYPES, RuleType, parse_rule, side_words
-from converters.tables import exactly, read_table
-from converters.words import Span, penn, tokens
+from converters.errors import InputError
+from converters.io.tables import exactly, read_table
+from converters.records.base import Record, digest
+from converters.records.checking import checking
+from converters.records.pairs import Candidate, Interface, Provenance, RuleText, Saliency, Side, plain_kind
+from converters.studio.results import choice_id
+from converters.text.rules import RULE_TYPES, RuleType, parse_rule, side_words
+from converters.text.words import Span, penn, tokens
 from label_configs.choices import describe
 from label_configs.interfaces import render_text
 from label_configs.tasks import rules_task
@@ -30,7 +32,7 @@ class KeyedRule(Record, extra="allow"):
     hint: str = ""
 
 
-class Practice(Record):
+class KeyedTask(Record):
     """A task with its answer key. Only `data` may reach an annotator before a try."""
 
     interface: Interface
@@ -100,11 +102,11 @@ class Practice(Record):
         return Candidate.model_validate(derived | given | {"type": rule.type})
 
 
-def read_practice(path: Path) -> list[Practice]:
+def read_practice(path: Path) -> list[KeyedTask]:
     tasks = []
     for row in read_table(path, exactly(*_COLUMNS), _COLUMNS[:4]):
         with checking(path, row.line):
-            tasks.append(Practice.model_validate(row.cells))
+            tasks.append(KeyedTask.model_validate(row.cells))
             tasks[-1].side()
     if len({(task.interface, task.id) for task in tasks}) < len(tasks):
         raise InputError("has the same two sentences twice for one interface", path)

@@ -4,10 +4,11 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from converters.exports import Project, ReviewItem
-from converters.highlights import differences, pieces
-from converters.records import FORMAT, Explanation, Side
-from converters.words import literal
+from converters.records.base import FORMAT
+from converters.records.pairs import Explanation, Side
+from converters.studio.exports import Project, ReviewItem
+from converters.text.highlights import differences, pieces
+from converters.text.words import literal
 from label_configs.choices import choices, options
 from label_configs.glossary import plain_name
 from label_configs.interfaces import render_text

@@ -7,7 +7,7 @@ from flask import jsonify, request
 from label_studio_ml.api import init_app
 
 from converters.errors import KnownsError
-from converters.records import MAX_REQUEST_BYTES
+from converters.records.base import MAX_REQUEST_BYTES
 from ml_backend.model import KnownsModel, preparer
 from ml_backend.server.secret import SECRET_VARIABLE, presents
 

@@ -6,19 +6,20 @@ from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
-from converters.corpus import unusable
 from converters.errors import KnownsError
-from converters.records import Candidate, Explanation, Pair, Provenance, Saliency, Side, Split
-from converters.words import same_sentence
+from converters.io.corpus import unusable
+from converters.records.pairs import Candidate, Explanation, Pair, Provenance, Saliency, Side, Split
+from converters.text.words import same_sentence
 from ml_backend.candidates import standard, thesis
 from ml_backend.candidates.alignment import Sentence
-from ml_backend.encoder import encoder
 from ml_backend.options import Options
 from ml_backend.ppdb.index import Index
-from ml_backend.pretrained import return_freed_memory, revision
+from ml_backend.runtime.encoder import encoder
+from ml_backend.runtime.loading import revision
+from ml_backend.runtime.memory import return_freed_memory
 from ml_backend.saliency.table import saliency
-from ml_backend.simplifier.model import Simplifier
 from ml_backend.syntax.parser import Parser
+from ml_backend.systems.encoder_decoder import Simplifier
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator
 
 from converters.errors import InputError
-from converters.records import Record
+from converters.records.base import Record
 
 DEFAULT_PROMPT = "simplify: {}"
 

@@ -15,8 +15,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from converters.errors import KnownsError, require
-from converters.records import VERSION, Pair, Split, digest
+from converters.errors import KnownsError
+from converters.extras import require
+from converters.records.base import VERSION, digest
+from converters.records.pairs import Pair, Split
 from ml_backend.options import Options
 from ml_backend.ppdb.index import fingerprint
 

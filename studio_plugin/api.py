@@ -12,11 +12,13 @@ from pydantic import NonNegativeInt, ValidationError
 from rest_framework.decorators import api_view
 from rest_framework.response import Response
 
-from analysis.protocol import Budget, Protocol, Quality
-from converters import exports
-from converters.errors import InputError, describe
-from converters.records import VERSION, Record, Review
-from label_configs.practice import Practice
+from analysis.protocol import Budget, ProtocolSettings, Quality
+from converters.errors import InputError
+from converters.records.answers import Review
+from converters.records.base import VERSION, Record
+from converters.records.checking import describe
+from converters.studio import exports
+from label_configs.practice import KeyedTask
 from studio_plugin import assignment, backend, places, practice, progress, submission, team
 from studio_plugin.imports import item_for
 from studio_plugin.models import Board, Item, Member, Study, Work
@@ -26,11 +28,11 @@ Role = Literal["annotator", "manager"]
 
 class _Registration(Record):
     projects: dict[exports.Project, int]
-    protocol: Protocol
+    protocol: ProtocolSettings
     budget: Budget
     quality: Quality
-    training: list[Practice]
-    known_answers: list[Practice]
+    training: list[KeyedTask]
+    known_answers: list[KeyedTask]
 
 
 class _Account(Record):

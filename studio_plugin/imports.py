@@ -8,12 +8,14 @@ from pydantic import ValidationError as RecordError
 from rest_framework.exceptions import ValidationError
 from tasks.serializers import BaseTaskSerializer, BaseTaskSerializerBulk
 
-from converters.corpus import column_name, pair_from_row
-from converters.errors import InputError, describe
-from converters.exports import task_side
-from converters.records import SPLITS, digest
-from converters.tables import Row, named_cells
-from converters.words import same_sentence
+from converters.errors import InputError
+from converters.io.corpus import column_name, pair_from_row
+from converters.io.tables import Row, named_cells
+from converters.records.base import digest
+from converters.records.checking import describe
+from converters.records.pairs import SPLITS
+from converters.studio.exports import task_side
+from converters.text.words import same_sentence
 from label_configs.tasks import is_waiting, unprepared_data
 from studio_plugin.backend import nudge
 from studio_plugin.models import Board, Item

@@ -6,8 +6,8 @@ from typing import Any, Self
 from django.conf import settings
 from django.db import models
 
-from analysis.protocol import Budget, Protocol, Quality
-from label_configs.practice import Practice as PracticeRecord
+from analysis.protocol import Budget, ProtocolSettings, Quality
+from label_configs.practice import KeyedTask
 
 User = Any
 MOST_REPLACEMENTS = 2
@@ -22,8 +22,8 @@ class Study(models.Model):
     settings = models.JSONField()
 
     @cached_property
-    def protocol(self) -> Protocol:
-        return Protocol.model_validate(self.settings["protocol"])
+    def protocol(self) -> ProtocolSettings:
+        return ProtocolSettings.model_validate(self.settings["protocol"])
 
     @cached_property
     def budget(self) -> Budget:
@@ -109,8 +109,8 @@ class Practice(models.Model):
     task = models.OneToOneField("tasks.Task", models.CASCADE, null=True, related_name="+")
 
     @cached_property
-    def record(self) -> PracticeRecord:
-        return PracticeRecord.model_validate(self.content)
+    def record(self) -> KeyedTask:
+        return KeyedTask.model_validate(self.content)
 
     @property
     def task_number(self) -> int:

@@ -6,9 +6,9 @@ from typing import Any
 from django.utils import timezone
 from tasks.models import Task
 
-from converters.results import Result, read_rules
+from converters.studio.results import Result, read_rules
 from label_configs.interfaces import render_text
-from label_configs.practice import Practice as PracticeRecord
+from label_configs.practice import KeyedTask
 from studio_plugin.models import Attempt, Board, Member, Practice, Work
 from studio_plugin.places import Refused
 
@@ -16,7 +16,7 @@ _KNOWN_ANSWER_MARK = 0.75
 """Below the pass mark, because a known-answer task gives no second try."""
 
 
-def replace(board: Board, records: Sequence[PracticeRecord], *, is_training: bool) -> None:
+def replace(board: Board, records: Sequence[KeyedTask], *, is_training: bool) -> None:
     """Make these the board's tasks. Earlier ones retire, with the attempts at them."""
     wanted = [record.plain() for record in records if record.interface == board.kind]
     existing = list(board.practice.filter(is_training=is_training))

@@ -7,12 +7,13 @@ from typing import Any
 from django.db.models import Count, F, Q, Sum
 from tasks.models import Task
 
-from analysis.agreement import alpha
-from analysis.voting import Ballot
-from converters.exports import PROJECTS
-from converters.records import INTERFACES, Annotation, Candidate, Choice
-from converters.results import read_rules
-from converters.rules import RULE_TYPES
+from analysis.labels.agreement import alpha
+from analysis.labels.voting import Ballot
+from converters.records.answers import Annotation, Choice
+from converters.records.pairs import INTERFACES, Candidate
+from converters.studio.exports import PROJECTS
+from converters.studio.results import read_rules
+from converters.text.rules import RULE_TYPES
 from studio_plugin import places, team
 from studio_plugin.models import ACCEPTED, Attempt, Board, Member, Practice, Study, Work
 

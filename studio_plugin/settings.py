@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from converters.records import MAX_REQUEST_BYTES
+from converters.records.base import MAX_REQUEST_BYTES
 from studio_plugin.environment import prepare
 
 prepare()

@@ -6,12 +6,14 @@ from django.utils import timezone
 from tasks.models import Annotation as StoredAnnotation
 from tasks.models import AnnotationDraft, Task
 
-from analysis.acceptance import rejection
-from analysis.voting import Ballot, needing_review
+from analysis.labels.acceptance import rejection
+from analysis.labels.voting import Ballot, needing_review
 from converters.errors import InputError
-from converters.exports import task_side
-from converters.records import Annotation, Review, Side, digest
-from converters.results import Result, read_marks, read_rules
+from converters.records.answers import Annotation, Review
+from converters.records.base import digest
+from converters.records.pairs import Side
+from converters.studio.exports import task_side
+from converters.studio.results import Result, read_marks, read_rules
 from label_configs.tasks import review_task
 from studio_plugin import places
 from studio_plugin.models import ACCEPTED, Item, Member, Work

@@ -10,9 +10,9 @@ from typing import Any
 from data_import.models import FileUpload
 from rest_framework.exceptions import ValidationError
 
-from converters.corpus import column_name
 from converters.errors import InputError
-from converters.tables import read_table
+from converters.io.corpus import column_name
+from converters.io.tables import read_table
 from studio_plugin.models import Board
 
 

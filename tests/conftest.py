@@ -14,9 +14,9 @@ from hypothesis import settings
 from making import KNOWNS, T5_SMALL, run, write_rows
 from servers import Person, free_port, running
 
-from converters.client import Studio
+from converters.studio.client import Studio
 from knowns import cli
-from knowns.study import Study
+from knowns.study.folder import StudyFolder
 
 settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -162,7 +162,7 @@ class Server:
     access: dict
 
     def __post_init__(self):
-        self.url, self.id = self.access["url"], Study.open(self.folder).id
+        self.url, self.id = self.access["url"], StudyFolder.open(self.folder).id
         self.manager = Person(self.url, self.access)
         self.projects = Studio(self.url, self.access["token"]).projects(self.id)
         self.really, self.should = self.projects["really-know"], self.projects["should-know"]

@@ -6,7 +6,7 @@ from analysis.metrics.bleu import corpus_bleu, sentence_bleu
 from analysis.metrics.fkgl import fkgl
 from analysis.metrics.sari import sari
 from converters.errors import InputError
-from converters.records import Pair
+from converters.records.pairs import Pair
 
 
 def score(pairs: Sequence[Pair]) -> dict[str, float]:

@@ -5,8 +5,8 @@ from itertools import zip_longest
 
 from sacrebleu.metrics.bleu import BLEU
 
-from converters.records import Pair
-from converters.words import straighten
+from converters.records.pairs import Pair
+from converters.text.words import straighten
 
 _CORPUS = BLEU(lowercase=True, force=True)
 _SENTENCE = BLEU(lowercase=True, smooth_method="floor", effective_order=True)

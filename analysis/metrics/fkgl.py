@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from converters.words import sentences, words
+from converters.text.words import sentences, words
 
 # make, makes and walked have one syllable; table, boxes and wanted have two.
 _SILENT_ENDING = re.compile(

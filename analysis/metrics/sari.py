@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
-from converters.records import Pair
-from converters.words import straighten
+from converters.records.pairs import Pair
+from converters.text.words import straighten
 
 _OPERATIONS = ("add", "keep", "delete")
 _ORDERS = (1, 2, 3, 4)

@@ -19,9 +19,9 @@ def convert(
     output: a.Output,
 ) -> None:
     """Turn Label Studio exports into votes.csv, ratings.csv and pairs.jsonl."""
-    from converters.exports import read_exports
-    from converters.tables import write_csv
-    from converters.votes import write_answers
+    from converters.io.tables import write_csv
+    from converters.io.votes import write_answers
+    from converters.studio.exports import read_exports
 
     answers = read_exports(
         path for given in exports for path in (sorted(given.glob("*.json")) if given.is_dir() else [given])
@@ -50,11 +50,11 @@ def analyze(
     annotators: Annotated[int | None, Option(help="How many people each task was given to.")] = None,
 ) -> None:
     """Vote, subtract, measure, and write the tables and the report."""
-    from analysis.report import write_results
-    from analysis.tables import Results
-    from analysis.unknowns import analyse
-    from converters.votes import write_answers
-    from knowns.answers import open_answers
+    from analysis.estimates.unknowns import analyse
+    from analysis.report.page import write_results
+    from analysis.report.tables import Workbook
+    from converters.io.votes import write_answers
+    from knowns.study.answers import open_answers
 
     source, output = votes or folder, output or (folder and folder / "results")
     if not source or not output or (votes and folder):
@@ -63,9 +63,9 @@ def analyze(
     analysis = analyse(answers, rules, draft=draft)
     if folder:
         write_answers(output, answers)
-    write_results(Results(analysis), output)
+    write_results(Workbook(analysis), output)
 
-    classes = Counter(found.rule_class for found in analysis.found)
+    classes = Counter(found.rule_class for found in analysis.rules)
     say(
         f"{len(analysis.outcomes)} complete pairs, {len(analysis.incomplete)} incomplete; "
         f"{len(analysis.rejected)} annotations rejected."
@@ -87,9 +87,9 @@ def compare(
     as_json: a.AsJson = False,
 ) -> None:
     """Show what B fixed, kept and newly broke, judging both by A's protocol and thresholds."""
-    from analysis import comparison
-    from converters.tables import write_csv
-    from knowns.answers import open_answers
+    from analysis.estimates import comparison
+    from converters.io.tables import write_csv
+    from knowns.study.answers import open_answers
 
     (before, protocol), (after, _) = open_answers(first), open_answers(second)
     drafts = (draft or not before.annotations, draft or not after.annotations)

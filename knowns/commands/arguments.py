@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from converters.errors import InputError, checking, require
+from converters.errors import InputError
+from converters.extras import require
+from converters.records.checking import checking
 from knowns.console import progress, warn
 
 if TYPE_CHECKING:
-    from converters.records import Pair
+    from converters.records.pairs import Pair
     from ml_backend.options import Options
     from ml_backend.ppdb.index import Index
 
@@ -44,7 +46,7 @@ Url = Annotated[str | None, Option("--url", help="The Label Studio, if not the o
 def pairs_from(
     corpus: Path | None, complex_file: Path | None, simple: Path | None, references: list[Path] | None
 ) -> list["Pair"]:
-    from converters.corpus import read_aligned, read_corpus
+    from converters.io.corpus import read_aligned, read_corpus
 
     if complex_file and not corpus:
         return read_aligned(complex_file, simple, references or ())

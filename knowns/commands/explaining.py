@@ -8,7 +8,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from converters.errors import InputError, KnownsError, require
+from converters.errors import InputError, KnownsError
+from converters.extras import require
 from knowns.commands import arguments as a
 from knowns.console import list_problems, progress, say, say_json, table, warn
 
@@ -16,11 +17,11 @@ from knowns.console import list_problems, progress, say, say_json, table, warn
 def setup(model: a.Model = None) -> None:
     """Fetch the language models ahead of need, and say what is there."""
     require("backend")
-    from ml_backend.encoder import ENCODER, encoder
     from ml_backend.risk.fluency import LANGUAGE_MODEL, fluency_model
-    from ml_backend.simplifier.model import Simplifier
+    from ml_backend.runtime.encoder import ENCODER, encoder
     from ml_backend.syntax.language import MODEL, english
     from ml_backend.syntax.parser import BENEPAR_MODEL, download_benepar
+    from ml_backend.systems.encoder_decoder import Simplifier
 
     needed: dict[str, Any] = {MODEL: english, ENCODER: encoder, LANGUAGE_MODEL: fluency_model}
     missing = []
@@ -62,7 +63,7 @@ def explain(
         model=model, prompt=prompt, method=method, ppdb=ppdb, protocol=protocol, benepar=benepar, device=device
     )
     a.index_rule_files(options.ppdb)
-    from converters.files import write_json_lines
+    from converters.io.files import write_json_lines
     from ml_backend.pipeline import Job, Workers, run
 
     checkpoint = output.with_name(f".{output.name}.partial")
@@ -95,10 +96,10 @@ def compare_methods(
 ) -> None:
     """How often each saliency method ranks the word that a person linked first, and among the six."""
     require("backend")
-    from converters.records import digest
+    from converters.records.base import digest
     from ml_backend.saliency.comparison import hits, random_hits, read_linked
     from ml_backend.saliency.methods import METHODS
-    from ml_backend.simplifier.model import Simplifier
+    from ml_backend.systems.encoder_decoder import Simplifier
 
     methods = [a.model_options(method=name).method for name in method or METHODS]
     pairs = sorted(read_linked(links), key=lambda pair: digest(pair.id))[:sample]
@@ -137,10 +138,10 @@ def predict(
     if not (study or rated):
         raise InputError("A risk must be learnt from judged outputs. Give --study DIR, --rated FILE, or both.")
     require("backend")
-    from analysis.unknowns import analyse
-    from converters.corpus import read_corpus
-    from converters.files import write_json_lines
-    from knowns.answers import open_answers
+    from analysis.estimates.unknowns import analyse
+    from converters.io.corpus import read_corpus
+    from converters.io.files import write_json_lines
+    from knowns.study.answers import open_answers
     from ml_backend.risk.predictor import Predictor
     from ml_backend.risk.unknowns import Lessons
 

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from converters.errors import InputError, require
+from converters.errors import InputError
+from converters.extras import require
 from knowns.commands import arguments as a
 from knowns.console import progress, say, table
 
@@ -23,8 +24,8 @@ def fetch(
 ) -> None:
     """Download a PPDB pack and index it. Run it again to resume."""
     require("backend")
-    from ml_backend.cache import cache_folder
     from ml_backend.ppdb import fetch as download
+    from ml_backend.runtime.cache import cache_folder
 
     address = url or download.HOST
     address += pack if address.endswith("/") else f"/{pack}" if address.count("/") == 2 else ""
@@ -52,7 +53,7 @@ def lookup(
 ) -> None:
     """Show a word's rules, best first: from the files given, or else from the packs that were fetched."""
     require("backend")
-    from ml_backend.cache import cache_folder
+    from ml_backend.runtime.cache import cache_folder
 
     if not (paths := ppdb or sorted(cache_folder("packs").glob("*.gz"))):
         raise InputError("Name a rule file with --ppdb, or get one with `knowns ppdb fetch`.")

@@ -12,14 +12,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from converters.errors import KnownsError, require
+from converters.errors import KnownsError
+from converters.extras import require
 from knowns.commands import analysing, studies
 from knowns.commands import arguments as a
 from knowns.console import say, warn
 
 if TYPE_CHECKING:
-    from converters.exports import Project
-    from knowns.study import Study
+    from converters.studio.exports import Project
+    from knowns.study.folder import StudyFolder
 
 SAMPLE_MODEL = "google/flan-t5-base"
 SAMPLE_PROMPT = "Write a shorter and simpler version of this sentence: {}"
@@ -35,8 +36,8 @@ def demo(
 ) -> None:
     """Run the bundled sample: prepare it, write a draft report, and start Label Studio."""
     require("backend", "studio")
-    from knowns.services import free_port
-    from knowns.study import SETTINGS, Study
+    from knowns.deployment.services import free_port
+    from knowns.study.folder import SETTINGS, StudyFolder
 
     free_port(port=port)
     if not (folder / SETTINGS).exists():
@@ -50,25 +51,25 @@ def demo(
         studies.prepare(folder)
         analysing.analyze(folder, draft=True)
 
-    study = Study.open(folder)
+    study = StudyFolder.open(folder)
     _run(study, port, no_browser, meanwhile, closing=f"Draft report: {study.results / 'report.html'}")
 
 
 def up(folder: a.Folder, port: Port = 8080, no_browser: NoBrowser = False) -> None:
     """Run Label Studio with the plugin, and the backend, until interrupted."""
     require("backend", "studio")
-    from knowns.projects import check_prepared
-    from knowns.study import Study
+    from knowns.deployment.projects import check_prepared
+    from knowns.study.folder import StudyFolder
 
-    check_prepared(study := Study.open(folder))
+    check_prepared(study := StudyFolder.open(folder))
     _run(study, port, no_browser)
 
 
 def _run(
-    study: "Study", port: int, no_browser: bool, meanwhile: Callable[[], None] = lambda: None, closing: str = ""
+    study: "StudyFolder", port: int, no_browser: bool, meanwhile: Callable[[], None] = lambda: None, closing: str = ""
 ) -> None:
-    from converters.files import write_json
-    from knowns import connection, projects, services
+    from converters.io.files import write_json
+    from knowns.deployment import connection, projects, services
 
     with suppress(KeyboardInterrupt), services.label_studio(study, port) as studio:
         (study.studio / "access.json").unlink(missing_ok=True)  # it appears once the server is ready
@@ -107,11 +108,11 @@ def push(
 ) -> None:
     """Create the study's projects and tasks on a Label Studio that is running already."""
     require("client")
-    from knowns import connection, projects
-    from knowns.study import Study
+    from knowns.deployment import connection, projects
+    from knowns.study.folder import StudyFolder
     from ml_backend.server.secret import SECRET_VARIABLE
 
-    projects.check_prepared(study := Study.open(folder))
+    projects.check_prepared(study := StudyFolder.open(folder))
     if backend_url and not os.environ.get(SECRET_VARIABLE):
         raise KnownsError(f"Set {SECRET_VARIABLE} to the backend's secret.")
     studio = connection.connect(study, url)
@@ -127,11 +128,11 @@ def push(
 def export(folder: a.Folder, url: a.Url = None) -> None:
     """Pull the annotations into exports/. Under the thesis protocol, newly rated failures then get their tasks."""
     require("client")
-    from knowns import connection, projects
-    from knowns.selection import write_tasks
-    from knowns.study import Study
+    from knowns.deployment import connection, projects
+    from knowns.study.folder import StudyFolder
+    from knowns.study.selection import write_tasks
 
-    study = Study.open(folder)
+    study = StudyFolder.open(folder)
     studio = connection.connect(study, url)
     for path in projects.export(study, studio):
         say(f"Wrote {path}")
@@ -161,14 +162,14 @@ def serve(
 
     import uvicorn
 
-    from knowns.services import free_port
-    from knowns.study import Study
+    from knowns.deployment.services import free_port
+    from knowns.study.folder import StudyFolder
     from ml_backend.server.app import create_app
     from ml_backend.server.preparer import preparer_from_environment
     from ml_backend.server.secret import SECRET_VARIABLE
 
     free_port(host, port)
-    source = Study.open(study) if study else None
+    source = StudyFolder.open(study) if study else None
     given = {"model": model, "prompt": prompt, "method": method, "ppdb": ppdb, "protocol": protocol, "device": device}
     options = a.model_options(**(dict(source.options) if source else {}) | {k: v for k, v in given.items() if v})
     a.index_rule_files(options.ppdb)
@@ -183,6 +184,6 @@ def serve(
 
 
 def _say_added(added: "dict[Project, int]") -> None:
-    from converters.exports import PROJECTS
+    from converters.studio.exports import PROJECTS
 
     say("New tasks: " + ", ".join(f"{count} in {PROJECTS[project]}" for project, count in added.items()) + ".")

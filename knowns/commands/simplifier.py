@@ -6,7 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from converters.errors import InputError, require
+from converters.errors import InputError
+from converters.extras import require
 from knowns.commands import arguments as a
 from knowns.console import list_problems, progress, say, say_json, table, warn
 
@@ -34,7 +35,7 @@ def align(
 
     Beside OUT.jsonl go OUT.train.jsonl, OUT.valid.jsonl and OUT.test.jsonl, split by article.
     """
-    from converters.files import write_json_lines
+    from converters.io.files import write_json_lines
     from ml_backend.simplifier.articles import align_article, article_files, article_split
 
     if not all("=" in text for text in level):
@@ -78,7 +79,7 @@ def classify(
 ) -> None:
     """Train binary, three-way and four-way operation classifiers, and score them beside two baselines."""
     require("backend")
-    from converters.corpus import read_corpus
+    from converters.io.corpus import read_corpus
     from ml_backend.simplifier.classifiers import KINDS, train_and_score
 
     pairs = [pair for corpus in corpora for pair in read_corpus(corpus)]
@@ -128,7 +129,7 @@ def train(
 ) -> None:
     """Fine-tune a simplifier, and keep the checkpoint with the best SARI. Run it again to resume."""
     require("backend")
-    from converters.corpus import read_corpus
+    from converters.io.corpus import read_corpus
     from ml_backend.simplifier import training
     from ml_backend.simplifier.examples import held_out
 
@@ -152,7 +153,7 @@ def tune(
 ) -> None:
     """Search for the control ratios and operation with the best SARI, and make them the model's defaults."""
     require("backend")
-    from converters.corpus import read_corpus
+    from converters.io.corpus import read_corpus
     from ml_backend.simplifier.tuning import tune as search
 
     with progress("Trying settings") as report:
@@ -184,7 +185,7 @@ def run(
     """Simplify a corpus. The result is a corpus too, for `score`, `explain` or `init`."""
     pairs = a.pairs_from(corpus, complex_file, None, None)
     require("backend")
-    from converters.files import write_json_lines
+    from converters.io.files import write_json_lines
     from ml_backend.simplifier.running import Request, simplify
 
     with progress("Simplifying", len(pairs)) as report:

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from converters.errors import InputError, checking, require
+from converters.errors import InputError
+from converters.extras import require
+from converters.records.checking import checking
 from knowns.commands import arguments as a
 from knowns.console import list_problems, say, warn
 
 if TYPE_CHECKING:
-    from knowns.study import Study
+    from knowns.study.folder import StudyFolder
 
 
 def init(
@@ -31,13 +33,13 @@ def init(
 ) -> None:
     """Start a study: write its study.toml."""
 
-    from converters.records import FORMAT
-    from knowns.answers import gather
-    from knowns.inheritance import inherit, inherited_settings
-    from knowns.settings import Settings
-    from knowns.study import Study, as_setting
+    from converters.records.base import FORMAT
+    from knowns.study.answers import gather
+    from knowns.study.folder import StudyFolder, as_setting
+    from knowns.study.inheritance import inherit, inherited_settings
+    from knowns.study.settings import Settings
 
-    old = Study.open(earlier) if earlier else None
+    old = StudyFolder.open(earlier) if earlier else None
     if not (old or (valid and test)):
         raise InputError("A study needs --valid CORPUS and --test CORPUS.")
     values: dict[str, Any] = inherited_settings(old) if old else {"format": FORMAT, "data": {}, "model": {}}
@@ -56,7 +58,7 @@ def init(
         settings = Settings.model_validate(values)
 
     answers = gather(old) if old else None
-    study = Study.create(folder, settings)
+    study = StudyFolder.create(folder, settings)
     if old and model and any(pair.simple for pair in study.pairs("test")) and not (test or test_simple):
         warn(
             f"The corpus has its own outputs, so {model} will not write new ones. "
@@ -75,13 +77,13 @@ def prepare(
     folder: a.Folder, workers: a.WorkerCount = 1, scheduler: a.Scheduler = None, device: a.Device = "auto"
 ) -> None:
     """Generate missing outputs, explain each pair, write the tasks, and print the budget."""
-    from knowns.study import Study
+    from knowns.study.folder import StudyFolder
 
-    study = Study.open(folder)
+    study = StudyFolder.open(folder)
     training = study.training() if study.settings.protocol.pass_mark else []
     known_answers = study.known_answers()
     require("backend")
-    from knowns.preparation import explain_study
+    from knowns.study.preparation import explain_study
     from ml_backend.pipeline import Workers
 
     a.index_rule_files(study.options.ppdb)
@@ -90,10 +92,10 @@ def prepare(
     _select(study, practice=len(training) + len(known_answers))
 
 
-def _select(study: "Study", practice: int) -> None:
-    from converters.exports import PROJECTS
-    from converters.tables import write_csv
-    from knowns.selection import write_tasks
+def _select(study: "StudyFolder", practice: int) -> None:
+    from converters.io.tables import write_csv
+    from converters.studio.exports import PROJECTS
+    from knowns.study.selection import write_tasks
 
     selection, budget, people = write_tasks(study), study.settings.budget, study.settings.protocol.annotators
     for project, count in selection.tasks.items():

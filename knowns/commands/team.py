@@ -13,10 +13,10 @@ Email = Annotated[str, Argument(metavar="EMAIL")]
 
 
 def _call(folder: a.Folder, url: str | None, method: str, path: str, **body: Any) -> Any:
-    from knowns.connection import connect
-    from knowns.study import Study
+    from knowns.deployment.connection import connect
+    from knowns.study.folder import StudyFolder
 
-    study = Study.open(folder)
+    study = StudyFolder.open(folder)
     return connect(study, url).plugin(method, path.format(study=study.id), json=body or None)
 
 
@@ -39,10 +39,10 @@ def add(
 @app.command()
 def invite(folder: a.Folder, url: a.Url = None) -> None:
     """Print the link with which people sign up as annotators."""
-    from knowns.connection import connect
-    from knowns.study import Study
+    from knowns.deployment.connection import connect
+    from knowns.study.folder import StudyFolder
 
-    studio = connect(Study.open(folder), url)
+    studio = connect(StudyFolder.open(folder), url)
     link = studio.call("GET", "/api/invite")["invite_url"]
     say(studio.url + link if link.startswith("/") else link)
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ml_backend.encoder import Encoder, Vectors
+from ml_backend.runtime.encoder import Encoder, Vectors
 from ml_backend.syntax.tree import Parse, Stretch
 
 CONTENT_TAGS = ("NN", "VB", "JJ", "RB", "CD", "FW")

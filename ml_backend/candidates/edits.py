@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from converters.records import Kind
-from converters.words import sentence_ends
+from converters.records.pairs import Kind
+from converters.text.words import sentence_ends
 from ml_backend.candidates.alignment import Alignment, Block, Sentence
 from ml_backend.syntax.tree import NOWHERE, Stretch
 

@@ -8,10 +8,10 @@ import numpy as np
 from rapidfuzz.distance import Indel
 from wordfreq import zipf_frequency
 
-from converters.records import KINDS
+from converters.records.pairs import KINDS
 from ml_backend.candidates.alignment import Alignment, Block, Sentence, running
 from ml_backend.candidates.edits import Edit, crosses, landing
-from ml_backend.encoder import LAYERS, Vectors, unit
+from ml_backend.runtime.encoder import LAYERS, Vectors, unit
 from ml_backend.syntax.tree import NOWHERE, Stretch
 
 _TAGS = ("NNP", "NN", "VB", "JJ", "RB", "CD", "DT", "IN", "TO", "PRP", "W", "CC")

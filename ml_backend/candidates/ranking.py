@@ -13,10 +13,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from converters.records import KINDS
+from converters.records.pairs import KINDS
 from ml_backend.candidates.alignment import Alignment
 from ml_backend.candidates.edits import Edit
-from ml_backend.encoder import Vectors
+from ml_backend.runtime.encoder import Vectors
 
 MOST_CANDIDATES = 15
 _SUGGEST_FROM = 0.35

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from heapq import merge
 from itertools import islice, product
 
-from converters.records import plain_kind
-from converters.rules import Rule, Side, Slot, side_words
-from converters.words import overlaps
+from converters.records.pairs import plain_kind
+from converters.text.rules import Rule, RuleSide, Slot, side_words
+from converters.text.words import overlaps
 from ml_backend.candidates.alignment import Alignment
 from ml_backend.candidates.edits import Edit
 from ml_backend.ppdb.index import Entry, Index
@@ -117,7 +117,7 @@ def _are_counterparts(alignment: Alignment, old: Stretch, new: Stretch) -> bool:
     return any(index in new.tokens for index in partners) or not partners
 
 
-def _changed(side: Side, match: list[Stretch], other_words: list[str], anchored: Container[int]) -> Stretch | None:
+def _changed(side: RuleSide, match: list[Stretch], other_words: list[str], anchored: Container[int]) -> Stretch | None:
     """The side's words that the other side lacks; None if the sentences in fact kept them all."""
     own = [at.start for part, at in zip(side, match, strict=True) if isinstance(part, str) and part not in other_words]
     if not own:
@@ -125,7 +125,7 @@ def _changed(side: Side, match: list[Stretch], other_words: list[str], anchored:
     return None if all(index in anchored for index in own) else Stretch(own[0], own[-1] + 1)
 
 
-def _word_runs(side: Side, match: list[Stretch]) -> tuple[Stretch, ...]:
+def _word_runs(side: RuleSide, match: list[Stretch]) -> tuple[Stretch, ...]:
     runs: list[Stretch] = []
     for part, at in zip(side, match, strict=True):
         if not isinstance(part, Slot):

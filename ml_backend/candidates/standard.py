@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from converters.records import Candidate
-from converters.words import overlaps
+from converters.records.pairs import Candidate
+from converters.text.words import overlaps
 from ml_backend.candidates.alignment import Alignment, Block, Sentence
 from ml_backend.candidates.edits import Edit, crosses, possible_edits
 from ml_backend.candidates.features import features

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from converters.records import Candidate, Saliency
-from converters.rules import Rule, side_words
-from converters.words import Word, lacking
+from converters.records.pairs import Candidate, Saliency
+from converters.text.rules import Rule, side_words
+from converters.text.words import Word, lacking
 from ml_backend.ppdb.index import Entry, Index
 from ml_backend.syntax.slots import Matcher
 from ml_backend.syntax.tree import Parse

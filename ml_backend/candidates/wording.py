@@ -7,7 +7,7 @@ So the same edit reads the same in Really-Know and Should-Know, and the two can 
 from dataclasses import dataclass
 from itertools import takewhile
 
-from converters.rules import Rule, Side, Slot
+from converters.text.rules import Rule, RuleSide, Slot
 from ml_backend.candidates.alignment import Alignment, Block, Sentence
 from ml_backend.candidates.edits import Edit, crosses
 from ml_backend.syntax.slots import ANY_WORDS, Matcher
@@ -34,8 +34,8 @@ def word(alignment: Alignment, edit: Edit) -> Wording:
         rule, slots = _split(alignment, edit.new.start)
         return Wording(rule, slots, rule, rule)
 
-    before: Side = old.keys[slice(*edit.old)]
-    after: Side = new.keys[slice(*edit.new)]
+    before: RuleSide = old.keys[slice(*edit.old)]
+    after: RuleSide = new.keys[slice(*edit.new)]
     covered: tuple[str, ...] = ()
     if edit.kind == "delete" or before == after:
         before, covered = _with_slot(alignment.old, edit.old)
@@ -56,12 +56,12 @@ def word(alignment: Alignment, edit: Edit) -> Wording:
     return Wording(rule, (*covered, old.quote(passed)) if is_later else (old.quote(passed), *covered), lemmas, pattern)
 
 
-def _lemmas(side: Side, parse: Parse) -> Side:
+def _lemmas(side: RuleSide, parse: Parse) -> RuleSide:
     lemma = {key: text for key, text in zip(parse.keys, parse.lemmas, strict=True) if key.isalpha() and text.isalpha()}
     return tuple(lemma.get(part, part) if isinstance(part, str) else part for part in side)
 
 
-def _general(sentence: Sentence, stretch: Stretch, number: int) -> Side:
+def _general(sentence: Sentence, stretch: Stretch, number: int) -> RuleSide:
     """Function words as they are, and anything else by its class: *in 1596* is a PP, and *famous* a JJ."""
     parse = sentence.parse
     if not any(sentence.is_content[slice(*stretch)]):
@@ -75,7 +75,7 @@ def _general(sentence: Sentence, stretch: Stretch, number: int) -> Side:
     return (Slot(label or ANY_WORDS, number),)
 
 
-def _with_slot(sentence: Sentence, stretch: Stretch) -> tuple[Side, tuple[str, ...]]:
+def _with_slot(sentence: Sentence, stretch: Stretch) -> tuple[RuleSide, tuple[str, ...]]:
     """A long stretch as its opening words and a slot: *which was built in 1900* is `which [VP,1]`.
 
     Only where that names one place in the sentence; otherwise two different edits would share a rule.
@@ -88,7 +88,7 @@ def _with_slot(sentence: Sentence, stretch: Stretch) -> tuple[Side, tuple[str, .
         for cut in (start + 2, start + 1):
             label = _innermost_label(parse, Stretch(cut, end))
             if label and not any(sentence.is_content[start:cut]):
-                side: Side = (*parse.keys[start:cut], Slot(label, 1))
+                side: RuleSide = (*parse.keys[start:cut], Slot(label, 1))
                 places = [(match[0].start, match[-1].end) for match in Matcher(parse).matches(side)]
                 if {place[0] for place in places} == {start} and max(places) == stretch:
                     return side, (parse.quote(Stretch(cut, end)),)
@@ -145,7 +145,7 @@ def _joint(alignment: Alignment, stop: int) -> Stretch:
     return Stretch(start, start + length)
 
 
-def _opener(alignment: Alignment, stop: int) -> Side:
+def _opener(alignment: Alignment, stop: int) -> RuleSide:
     """The *it* or *they are* that was added to start the new sentence."""
     new = alignment.new.parse
 

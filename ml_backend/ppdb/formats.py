@@ -19,8 +19,8 @@ from typing import Any
 from isal import igzip, igzip_lib
 
 from converters.errors import InputError
-from converters.files import decode, wide_encoding
-from converters.tables import heading, unescape
+from converters.io.files import decode, wide_encoding
+from converters.io.tables import heading, unescape
 
 Line = tuple[str, str, float]
 """A phrase, its paraphrase, and a score that is higher for a better rule."""

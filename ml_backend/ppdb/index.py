@@ -18,12 +18,12 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from converters.errors import InputError, KnownsError
-from converters.files import replacing
-from converters.records import digest
-from converters.rules import EMPTY, Rule, parse_side
-from converters.words import fold
-from ml_backend.cache import cache_folder
+from converters.io.files import replacing
+from converters.records.base import digest
+from converters.text.rules import EMPTY, Rule, parse_side
+from converters.text.words import fold
 from ml_backend.ppdb.formats import read_lines
+from ml_backend.runtime.cache import cache_folder
 
 _LAYOUT = 2
 _SLOT = re.compile(r" ?\[[^\s\[\]]+,\d+\] ?")

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 from wordfreq import zipf_frequency
 
-from converters.records import Candidate, FailureType, Pair
-from converters.words import sentence_ends
+from converters.records.answers import FailureType
+from converters.records.pairs import Candidate, Pair
+from converters.text.words import sentence_ends
 from ml_backend.candidates.alignment import Alignment, Sentence
 from ml_backend.candidates.standard import propose
-from ml_backend.encoder import encoder, unit
 from ml_backend.risk.fluency import surprisals
+from ml_backend.runtime.encoder import encoder, unit
 from ml_backend.syntax.parser import Parser
 
 _NEGATIONS = {"not", "n't", "no", "never", "without", "neither", "nor", "none", "cannot"}

@@ -8,9 +8,10 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ml_backend.kernels import frozen
-from ml_backend.pretrained import has_bfloat16, load
-from ml_backend.simplifier.model import batches
+from ml_backend.runtime.batching import batches
+from ml_backend.runtime.devices import has_bfloat16
+from ml_backend.runtime.kernels import frozen
+from ml_backend.runtime.loading import load
 from ml_backend.syntax.tree import Parse
 
 LANGUAGE_MODEL = "distilbert/distilgpt2"

@@ -9,9 +9,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from converters.corpus import unusable
-from converters.records import Candidate, Pair
-from converters.words import quote, words
+from converters.io.corpus import unusable
+from converters.records.pairs import Candidate, Pair
+from converters.text.words import quote, words
 from ml_backend.risk.evidence import Evidence, gather
 from ml_backend.risk.unknowns import Lessons
 from ml_backend.syntax.parser import Parser

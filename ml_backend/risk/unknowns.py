@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
-from analysis.failures import as_pair
-from analysis.unknowns import Analysis
-from converters.records import Candidate, Pair
+from analysis.estimates.unknowns import Analysis
+from analysis.labels.failures import as_pair
+from converters.records.pairs import Candidate, Pair
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,9 @@ class Lessons:
             if verdict.by != "metrics" and key in sides
         ]
         by_rule, by_pattern = defaultdict(list), defaultdict(list)
-        for found in analysis.found:
+        for found in analysis.rules:
             if found.rule_class == "known_shouldnt_know":
-                sighting = Sighting(found.outcome.side.complex if found.outcome.side else "", found.standing.harmful)
+                sighting = Sighting(found.outcome.side.complex if found.outcome.side else "", found.voted.harmful)
                 by_rule[found.rule].append(sighting)
                 by_pattern[found.pattern].append(sighting)
         return cls(judged, dict(by_rule), dict(by_pattern))

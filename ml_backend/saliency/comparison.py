@@ -6,15 +6,17 @@ from math import comb
 from pathlib import Path
 from statistics import fmean, median
 
-from converters.errors import InputError, checking
-from converters.records import Pair, Record
-from converters.tables import exactly, read_table
-from converters.words import Span, lacking, overlaps, words
+from converters.errors import InputError
+from converters.io.tables import exactly, read_table
+from converters.records.base import Record
+from converters.records.checking import checking
+from converters.records.pairs import Pair
+from converters.text.words import Span, lacking, overlaps, words
 from ml_backend.options import Method
 from ml_backend.pipeline import CHUNK
 from ml_backend.saliency.example import Example
 from ml_backend.saliency.table import RANKED_WORDS, attribute
-from ml_backend.simplifier.model import Simplifier
+from ml_backend.systems.encoder_decoder import Simplifier
 
 _COLUMNS = ("complex", "simple", "edits")
 

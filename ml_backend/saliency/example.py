@@ -4,9 +4,9 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from converters.records import Pair
-from converters.words import Span, Word, lacking, straighten, words
-from ml_backend.simplifier.model import Simplifier
+from converters.records.pairs import Pair
+from converters.text.words import Span, Word, lacking, straighten, words
+from ml_backend.systems.encoder_decoder import Simplifier
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from ml_backend.saliency.example import Example
-from ml_backend.simplifier.model import Simplifier
+from ml_backend.systems.encoder_decoder import Simplifier
 
 
 class Gradients(NamedTuple):

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import torch
 
 from ml_backend.options import Method
-from ml_backend.saliency import t5
 from ml_backend.saliency.example import Example
 from ml_backend.saliency.forced import ForcedPass, Gradients
-from ml_backend.simplifier.model import Simplifier
+from ml_backend.saliency.t5 import backward as t5
+from ml_backend.systems.encoder_decoder import Simplifier
 
 INTEGRATION_STEPS = 50
 _STEPS_A_BATCH = 10

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from converters.records import Pair, Relevance, Saliency
+from converters.records.pairs import Pair, Relevance, Saliency
 from ml_backend.options import Method
-from ml_backend.saliency import t5
 from ml_backend.saliency.example import Example
 from ml_backend.saliency.forced import ForcedPass
 from ml_backend.saliency.methods import METHODS, Relevances
-from ml_backend.simplifier.model import Simplifier
+from ml_backend.saliency.t5 import backward as t5
+from ml_backend.systems.encoder_decoder import Simplifier
 
 RANKED_WORDS = 6
 _ACTIVATIONS_A_BATCH = 4_000_000

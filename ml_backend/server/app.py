@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
 from converters.errors import KnownsError
-from converters.records import MAX_REQUEST_BYTES
+from converters.records.base import MAX_REQUEST_BYTES
 from ml_backend.server.preparer import Preparer, in_project
 from ml_backend.server.secret import presents
 

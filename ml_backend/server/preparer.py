@@ -10,11 +10,12 @@ from collections import OrderedDict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from converters.client import Studio, StudioError
-from converters.corpus import column_name, pair_from_row
 from converters.errors import InputError
-from converters.records import SPLITS, VERSION, Pair, Side, Split, digest
-from converters.tables import Row, named_cells
+from converters.io.corpus import column_name, pair_from_row
+from converters.io.tables import Row, named_cells
+from converters.records.base import VERSION, digest
+from converters.records.pairs import SPLITS, Pair, Side, Split
+from converters.studio.client import Studio, StudioError
 from label_configs.tasks import Task, is_waiting, rating_task, rules_task, unprepared_data
 from ml_backend.explainer import Explainer
 from ml_backend.options import Options

@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from converters.errors import InputError
-from converters.files import read_text, tidy
-from converters.operations import letters, operation
-from converters.records import Pair, digest
-from converters.words import sentences, straighten, words
+from converters.io.files import read_text, tidy
+from converters.records.base import digest
+from converters.records.pairs import Pair
+from converters.text.operations import letters, operation
+from converters.text.words import sentences, straighten, words
 
 _SHAPES = ((1, 1), (1, 2), (1, 3), (1, 4), (2, 1), (3, 1))
 """How many complex sentences may match how many simple ones."""

@@ -16,10 +16,11 @@ from sklearn.metrics import accuracy_score, confusion_matrix, precision_recall_f
 from wordfreq import word_frequency
 
 from converters.errors import InputError, choose
-from converters.files import replacing
-from converters.records import FORMAT, Pair
-from converters.words import sentences, words
-from ml_backend.encoder import encoder
+from converters.io.files import replacing
+from converters.records.base import FORMAT
+from converters.records.pairs import Pair
+from converters.text.words import sentences, words
+from ml_backend.runtime.encoder import encoder
 from ml_backend.simplifier.examples import examples
 
 Arrays = Mapping[str, Any]

@@ -8,8 +8,8 @@ import numpy as np
 from rapidfuzz.distance import Indel
 
 from converters.errors import InputError
-from converters.records import Pair
-from converters.words import words
+from converters.records.pairs import Pair
+from converters.text.words import words
 from ml_backend.syntax.parser import Parser
 
 CONTROLS = ("W", "C", "L", "WR", "DTD")

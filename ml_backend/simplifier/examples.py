@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from converters.errors import InputError
-from converters.operations import operation
-from converters.records import Pair, digest
+from converters.records.base import digest
+from converters.records.pairs import Pair
+from converters.text.operations import operation
 
 _MOST_HELD_OUT = 200
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from converters.corpus import unusable
 from converters.errors import InputError, choose
-from converters.records import Pair
+from converters.io.corpus import unusable
+from converters.records.pairs import Pair
 from ml_backend.simplifier.classifiers import classify
 from ml_backend.simplifier.controls import read_controls, spell
-from ml_backend.simplifier.model import Output, Simplifier
+from ml_backend.systems.encoder_decoder import Output, Simplifier
 
 _CHUNK = 256
 

@@ -22,15 +22,19 @@ from transformers import (
 
 from analysis.metrics.sari import sari
 from converters.errors import InputError, choose
-from converters.files import read_json, write_json
-from converters.records import OPERATIONS, Pair, Problem, digest
+from converters.io.files import read_json, write_json
+from converters.records.base import Problem, digest
+from converters.records.pairs import Pair
+from converters.text.operations import OPERATIONS
 from ml_backend.options import DEFAULT_PROMPT
-from ml_backend.pretrained import has_bfloat16, keep_freed_memory, load, pick_device
+from ml_backend.runtime.devices import has_bfloat16, pick_device
+from ml_backend.runtime.loading import load
+from ml_backend.runtime.memory import keep_freed_memory
 from ml_backend.simplifier import controls
 from ml_backend.simplifier.examples import examples
-from ml_backend.simplifier.guidance import PLACES, Guidance
-from ml_backend.simplifier.model import Simplifier
 from ml_backend.syntax.parser import Parser
+from ml_backend.systems.encoder_decoder import Simplifier
+from ml_backend.systems.guidance import PLACES, Guidance
 
 
 @dataclass(frozen=True)

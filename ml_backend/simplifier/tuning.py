@@ -7,10 +7,10 @@ from pathlib import Path
 
 from analysis.metrics import score
 from converters.errors import InputError
-from converters.records import Pair
+from converters.records.pairs import Pair
 from ml_backend.simplifier.controls import CONTROLS, read_controls, spell
-from ml_backend.simplifier.guidance import Guidance
-from ml_backend.simplifier.model import Simplifier
+from ml_backend.systems.encoder_decoder import Simplifier
+from ml_backend.systems.guidance import Guidance
 
 _STEP = 0.1
 

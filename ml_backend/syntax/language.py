@@ -13,7 +13,7 @@ from typing import Any
 from filelock import FileLock
 
 from converters.errors import KnownsError
-from ml_backend.cache import cache_folder
+from ml_backend.runtime.cache import cache_folder
 
 MODEL = "en_core_web_sm"
 _CONDA_PACKAGE = f"spacy-model-{MODEL}=3.8"

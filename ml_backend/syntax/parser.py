@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from converters.errors import InputError
-from converters.words import Word, fold, straighten, tokens
+from converters.text.words import Word, fold, straighten, tokens
 from ml_backend.syntax.language import english
 from ml_backend.syntax.projection import project
 from ml_backend.syntax.tree import Bracket, Parse

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from converters.rules import Side, Slot
+from converters.text.rules import RuleSide, Slot
 from ml_backend.syntax.tree import Parse, Stretch
 
 ANY_WORDS = "X"
@@ -26,11 +26,11 @@ class Matcher:
             self._places[label] = sorted(set(self._find(label)))
         return self._places[label]
 
-    def slots_fit(self, side: Side) -> bool:
+    def slots_fit(self, side: RuleSide) -> bool:
         """Whether the tree has each of the side's slots somewhere, whatever its words."""
         return all(self.places(part.label) for part in side if isinstance(part, Slot))
 
-    def matches(self, side: Side) -> Iterator[list[Stretch]]:
+    def matches(self, side: RuleSide) -> Iterator[list[Stretch]]:
         """Each way in which the side's words and slots follow one another here, as a stretch for each part."""
         first = side[0]
         if isinstance(first, Slot):
@@ -47,7 +47,7 @@ class Matcher:
             }
         return self._starts[label]
 
-    def _continue(self, side: Side, at: int) -> Iterator[list[Stretch]]:
+    def _continue(self, side: RuleSide, at: int) -> Iterator[list[Stretch]]:
         if not side:
             yield []
             return

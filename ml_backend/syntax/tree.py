@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from converters.rules import rule_token
-from converters.words import BRACKETS, Span, Word
+from converters.text.rules import rule_token
+from converters.text.words import BRACKETS, Span, Word
 
 
 class Stretch(NamedTuple):

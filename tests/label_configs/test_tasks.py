@@ -6,7 +6,7 @@ import pytest
 from making import candidate, side
 
 from converters.errors import InputError
-from converters.exports import PROJECTS, task_side
+from converters.studio.exports import PROJECTS, task_side
 from label_configs.glossary import plain_name
 from label_configs.interfaces import label_config
 from label_configs.practice import BUNDLED_TRAINING, read_practice

@@ -5,7 +5,7 @@ import pytest
 from distributed import LocalCluster
 from making import write_rows
 
-from converters.records import Pair
+from converters.records.pairs import Pair
 from ml_backend import pipeline
 from ml_backend.options import Options
 from ml_backend.pipeline import Job, Workers, run

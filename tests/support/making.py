@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from converters.records import Annotation, Candidate, Choice, Provenance, Side
-from converters.results import HARMFUL, choice_id
-from converters.rules import parse_rule
+from converters.records.answers import Annotation, Choice
+from converters.records.pairs import Candidate, Provenance, Side
+from converters.studio.results import HARMFUL, choice_id
+from converters.text.rules import parse_rule
 
 ROOT = Path(__file__).parents[2]
 KNOWNS = str(Path(sys.executable).with_name("knowns"))

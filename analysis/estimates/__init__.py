@@ -1,0 +1,1 @@
+"""What the labels show: unknowns, coverage, rates, findings and comparisons."""

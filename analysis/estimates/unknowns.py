@@ -1,0 +1,177 @@
+"""From answers to each pair's three classes of rules: accept, vote, subtract."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from analysis.labels.acceptance import rejection
+from analysis.labels.failures import Failures, Scores, Verdict, judge
+from analysis.labels.voting import Ballot, VotedRule, vote
+from analysis.protocol import ProtocolSettings
+from converters.records.answers import Annotation, Answers
+from converters.records.pairs import INTERFACES, Candidate, Interface, PairKey, Side, SideKey, plain_kind
+from converters.studio.exports import PROJECTS
+from converters.text.rules import parse_rule
+from converters.text.words import same_sentence
+
+RuleClass = Literal["known_known", "known_shouldnt_know", "unknown_should_know"]
+UNKNOWNS: tuple[RuleClass, ...] = ("known_shouldnt_know", "unknown_should_know")
+Basis = Literal["votes", "draft", "unchanged"]
+
+
+@dataclass(frozen=True)
+class SideRules:
+    """The rules that stand for one side of a pair, and what they rest on."""
+
+    rules: dict[str, VotedRule]
+    basis: Basis
+    side: Side | None = None
+
+    def candidate(self, rule: str) -> Candidate | None:
+        return next((c for c in self.side.candidates if c.rule == rule), None) if self.side else None
+
+
+@dataclass(frozen=True)
+class ClassedRule:
+    """One standing rule of one pair."""
+
+    outcome: "Outcome"
+    rule_class: RuleClass
+    voted: VotedRule
+    side_rules: SideRules
+    candidate: Candidate | None
+
+    @property
+    def rule(self) -> str:
+        return self.voted.rule
+
+    @property
+    def lemmas(self) -> str:
+        return (self.candidate and self.candidate.lemmas) or self.rule
+
+    @property
+    def pattern(self) -> str:
+        return (self.candidate and self.candidate.pattern) or self.rule
+
+    @property
+    def kind(self) -> str:
+        if self.candidate:
+            return self.candidate.kind
+        rule = parse_rule(self.rule)
+        return plain_kind(rule.complex, rule.simple)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A complete pair."""
+
+    key: PairKey
+    really_know: SideRules
+    should_know: SideRules
+    verdict: Verdict | None
+
+    @property
+    def failed(self) -> bool | None:
+        return self.verdict.failed if self.verdict else None
+
+    @property
+    def side(self) -> Side | None:
+        return self.really_know.side or self.should_know.side
+
+    def classed(self) -> Iterator[ClassedRule]:
+        """R ∩ S are known knowns, R − S known shouldn't know, and S − R unknown should know."""
+        really, should = self.really_know, self.should_know
+        for rule, voted in really.rules.items():
+            rule_class: RuleClass = "known_known" if rule in should.rules else "known_shouldnt_know"
+            yield ClassedRule(self, rule_class, voted, really, really.candidate(rule))
+        for rule, voted in should.rules.items():
+            if rule not in really.rules:
+                yield ClassedRule(self, "unknown_should_know", voted, should, should.candidate(rule))
+
+
+@dataclass(frozen=True)
+class Analysis:
+    answers: Answers
+    protocol: ProtocolSettings
+    failures: Failures
+    ballots: dict[SideKey, Ballot]
+    outcomes: list[Outcome]
+    rules: list[ClassedRule]
+    rejected: list[tuple[Annotation, str]]
+    incomplete: list[tuple[PairKey, str]]
+
+    @property
+    def is_draft(self) -> bool:
+        return any("draft" in (o.really_know.basis, o.should_know.basis) for o in self.outcomes)
+
+
+def analyse(
+    answers: Answers, protocol: ProtocolSettings, *, draft: bool = False, thresholds: Scores | None = None
+) -> Analysis:
+    """With `draft`, a side that nobody has annotated takes its suggested candidates."""
+    ballots, rejected = count(answers, protocol)
+    settled: dict[SideKey, SideRules] = {}
+    for interface in INTERFACES:
+        quorate = {k: b for k, b in ballots.items() if k[0] == interface and len(b.annotations) >= protocol.quorum}
+        for key, rules in zip(quorate, vote(list(quorate.values()), protocol.voting), strict=True):
+            settled[key] = SideRules(rules, "votes", answers.sides.get(key))
+    for key, side in answers.sides.items():
+        for interface in _unchanged(side) if protocol.name == "standard" else ():
+            twin = (interface, *side.pair_key)
+            settled.setdefault(twin, SideRules({}, "unchanged", answers.sides.get(twin)))
+        if draft and key not in ballots and not side.problem:
+            suggested = {c.rule: VotedRule(c.rule) for c in side.candidates if c.suggested}
+            settled.setdefault(key, SideRules(suggested, "draft", side))
+
+    failures = judge(answers, protocol, thresholds)
+    outcomes, incomplete = [], []
+    for pair in sorted({key[1:] for key in (*answers.sides, *ballots)}, key=lambda key: (key[0], len(key[1]), key[1])):
+        really, should = (settled.get((interface, *pair)) for interface in INTERFACES)
+        if really and should:
+            outcomes.append(Outcome(pair, really, should, failures.verdicts.get(pair)))
+        else:
+            lacking = [interface for interface in INTERFACES if (interface, *pair) not in settled]
+            incomplete.append((pair, _why_incomplete(pair, lacking, answers, ballots, protocol)))
+    found = [rule for outcome in outcomes for rule in outcome.classed()]
+    return Analysis(answers, protocol, failures, ballots, outcomes, found, rejected, incomplete)
+
+
+def count(answers: Answers, protocol: ProtocolSettings) -> tuple[dict[SideKey, Ballot], list[tuple[Annotation, str]]]:
+    """A ballot for each annotated side, and the annotations that do not count, each with the reason."""
+    by_side: dict[SideKey, list[Annotation]] = defaultdict(list)
+    for annotation in answers.annotations:
+        by_side[annotation.key].append(annotation)
+    ballots, rejected = {}, []
+    for key, annotations in by_side.items():
+        side = answers.sides.get(key)
+        reasons = [(annotation, rejection(annotation, side, protocol)) for annotation in annotations]
+        rejected += [(annotation, reason) for annotation, reason in reasons if reason]
+        reviews = {c.rule: c.review for annotation in annotations for c in annotation.choices if c.review}
+        ballots[key] = Ballot([a for a, reason in reasons if not reason], side.candidates if side else (), reviews)
+    return ballots, rejected
+
+
+def _unchanged(side: Side) -> Iterator[Interface]:
+    simple: dict[Interface, str | None] = {"really-know": side.output, "should-know": side.reference}
+    for interface, text in (simple | {side.interface: side.simple}).items():
+        if text and not side.problem and same_sentence(side.complex, text):
+            yield interface
+
+
+def _why_incomplete(
+    pair: PairKey,
+    lacking: list[Interface],
+    answers: Answers,
+    ballots: dict[SideKey, Ballot],
+    protocol: ProtocolSettings,
+) -> str:
+    side = answers.sides.get(("really-know", *pair))
+    if side and side.problem:
+        return side.problem
+    if side and not side.references and "should-know" in lacking and ("should-know", *pair) not in answers.sides:
+        return "it has no reference"
+    counts = {name: len(ballots[name, *pair].annotations) if (name, *pair) in ballots else 0 for name in lacking}
+    return "; ".join(
+        f"{PROJECTS[name]} has {n} of {protocol.quorum} counting annotations" for name, n in counts.items()
+    )

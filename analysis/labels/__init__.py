@@ -1,0 +1,1 @@
+"""From people's answers to labels: acceptance, voting, agreement and failures."""

@@ -1,0 +1,1 @@
+"""The results folder: tables, summary and page."""

@@ -1,0 +1,149 @@
+"""The three tables that analysis reads: `votes.csv`, `ratings.csv` and `pairs.jsonl`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from converters.errors import InputError
+from converters.io.files import parse_json, read_text, write_json_lines
+from converters.io.tables import Row, exactly, read_table, unescape, write_csv
+from converters.records.answers import FAILURE_TYPES, SCALES, Annotation, Answers, Choice, Rating, latest
+from converters.records.base import Problem
+from converters.records.checking import checking
+from converters.records.pairs import INTERFACES, SPLITS, PairKey, Side
+from converters.text.rules import parse_rule
+
+_REQUIRED = ("interface", "split", "pair", "annotator", "rule")
+_RECORDED = ("annotation", "created", "overruled")
+VOTE_COLUMNS = (*_REQUIRED, "seconds", "typed", "harmful", "group", "review", "failure", *_RECORDED)
+RATING_COLUMNS = ("split", "pair", "annotator", *SCALES, "failure_types", "seconds", *_RECORDED)
+_VERDICTS = ("", "accepted", "rejected")
+
+
+def write_answers(folder: Path, answers: Answers) -> None:
+    write_csv(folder / "votes.csv", VOTE_COLUMNS, _vote_rows(answers.annotations))
+    ratings = (_answer_cells(r) | {"failure_types": " ".join(r.failure_types)} for r in answers.ratings)
+    write_csv(folder / "ratings.csv", RATING_COLUMNS, ratings)
+    write_json_lines(folder / "pairs.jsonl", (side.plain() for side in answers.sides.values()))
+
+
+def read_answers(votes: Path) -> Answers:
+    """A votes table, with the ratings and pairs that lie beside it."""
+    ratings, pairs = votes.with_name("ratings.csv"), votes.with_name("pairs.jsonl")
+    annotations, problems = read_votes(votes)
+    sides = {side.key: side for side in read_sides(pairs)} if pairs.exists() else {}
+    return Answers(annotations, read_ratings(ratings) if ratings.exists() else [], sides, problems)
+
+
+def read_votes(path: Path) -> tuple[list[Annotation], list[Problem]]:
+    """Each person's latest annotation of each task, and the rules that could not be read."""
+    rows: dict[tuple[object, ...], list[Row]] = defaultdict(list)
+    failures: dict[PairKey, bool] = {}
+    for row in read_table(path, _vote_column, _REQUIRED):
+        pair = row.option("split", SPLITS), _name(row, "pair")
+        failure = row.flag("failure")
+        if failure is not None and failures.setdefault(pair, failure) != failure:
+            raise row.error(f"the pair {pair[1]!r} is marked both as a failure and as none")
+        # Rows with no annotation id are told apart by their time.
+        occasion = row.text("annotation") or row.text("created")
+        rows[row.option("interface", INTERFACES), *pair, _name(row, "annotator"), occasion].append(row)
+    problems: list[Problem] = []
+    annotations = [_annotation(group, problems) for group in rows.values()]
+    return [replace(a, failure=failures.get((a.split, a.pair))) for a in latest(annotations)], problems
+
+
+def read_ratings(path: Path) -> list[Rating]:
+    return latest(map(_rating, read_table(path, exactly(*RATING_COLUMNS), ("split", "pair", "annotator", *SCALES))))
+
+
+def read_sides(path: Path) -> Iterator[Side]:
+    for number, line in enumerate(read_text(path).split("\n"), start=1):
+        if line.strip():
+            with checking(path, number):
+                yield Side.model_validate(parse_json(line, path, number))
+
+
+def parse_time(text: str) -> datetime:
+    """An ISO 8601 time, in UTC unless it says otherwise. Raises ValueError."""
+    moment = datetime.fromisoformat(re.sub(r"^(\d{4})/(\d\d)/", r"\1-\2-", text.removesuffix(" UTC")))
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _vote_column(heading: str) -> str | None:
+    return heading if heading in VOTE_COLUMNS else {"failed": "failure"}.get(heading)
+
+
+def _vote_rows(annotations: Iterable[Annotation]) -> Iterator[dict[str, Any]]:
+    for annotation in annotations:
+        shared = _answer_cells(replace(annotation, choices=()))
+        yield from [shared | asdict(choice) for choice in annotation.choices] or [shared]
+
+
+def _answer_cells(answer: Annotation | Rating) -> dict[str, Any]:
+    created = answer.created and answer.created.isoformat()
+    return {name: getattr(answer, name) for name in answer.__slots__} | {"annotation": answer.id, "created": created}
+
+
+def _name(row: Row, column: str) -> str:
+    if not (text := unescape(row.text(column))):
+        raise row.error(f"{column} is empty")
+    return text
+
+
+def _shared_fields(row: Row) -> dict[str, Any]:
+    try:
+        created = parse_time(row.text("created")) if row.text("created") else None
+    except ValueError:
+        raise row.error(f"created is {row.text('created')!r}; write it year first, as 2026-01-31 14:05") from None
+    return {
+        "split": row.option("split", SPLITS),
+        "pair": _name(row, "pair"),
+        "annotator": _name(row, "annotator"),
+        "seconds": row.number("seconds"),
+        "id": unescape(row.text("annotation")),
+        "created": created,
+        "overruled": row.option("overruled", _VERDICTS) or None,
+    }
+
+
+def _annotation(rows: list[Row], problems: list[Problem]) -> Annotation:
+    choices: dict[str, Choice] = {}
+    for row in rows:
+        if not (text := unescape(row.text("rule"))):
+            continue
+        try:
+            rule = str(parse_rule(text))
+        except InputError as error:
+            if " ? " in text:  # what Excel's plain "CSV" makes of an arrow
+                raise row.error("the arrows were saved as question marks; save the file as CSV UTF-8") from None
+            problems.append(Problem(f"{row.path}, line {row.line}", str(error)))
+            continue
+        earlier = choices.get(rule, Choice(rule, typed=True))
+        choices[rule] = Choice(
+            rule,
+            typed=earlier.typed and bool(row.flag("typed")),
+            harmful=earlier.harmful or bool(row.flag("harmful")),
+            group=earlier.group or row.label("group"),
+            review=row.option("review", _VERDICTS) or earlier.review,
+        )
+    # A spreadsheet's user may fill a value in on just one of an annotation's rows.
+    fields = _shared_fields(rows[0])
+    for row in rows[1:]:
+        fields["seconds"] = row.number("seconds") if fields["seconds"] is None else fields["seconds"]
+        fields["overruled"] = fields["overruled"] or row.option("overruled", _VERDICTS) or None
+    return Annotation(rows[0].option("interface", INTERFACES), choices=tuple(choices.values()), **fields)
+
+
+def _rating(row: Row) -> Rating:
+    marks: dict[str, Any] = {scale: row.number(scale) for scale in SCALES}
+    for scale, mark in marks.items():
+        if mark is None or not 1 <= mark <= 5:
+            raise row.error(f"{scale} is {row.text(scale)!r}; it must be from 1 to 5")
+    named = re.findall(r"[\w-]+", row.text("failure_types").lower())
+    if unknown := set(named) - set(FAILURE_TYPES):
+        raise row.error(f"{min(unknown)!r} is no failure type; they are {', '.join(FAILURE_TYPES)}")
+    return Rating(failure_types=tuple(t for t in FAILURE_TYPES if t in named), **marks, **_shared_fields(row))

@@ -1,0 +1,84 @@
+"""What people said of a pair."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, TypeVar, get_args
+
+from converters.records.base import Problem
+from converters.records.pairs import Interface, Side, SideKey, Split
+
+Review = Literal["accepted", "rejected"]
+FailureType = Literal["left-out", "faulty-synonym", "added"]
+FAILURE_TYPES: tuple[FailureType, ...] = get_args(FailureType)
+SCALES = ("fluency", "simplicity", "adequacy")
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """A rule that one annotator chose."""
+
+    rule: str
+    typed: bool = False
+    harmful: bool = False
+    group: str | None = None
+    review: Review | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Annotation:
+    """One person's answer to one task. No choices means that no rule applies."""
+
+    interface: Interface
+    split: Split
+    pair: str
+    annotator: str
+    choices: tuple[Choice, ...] = ()
+    seconds: float | None = None
+    failure: bool | None = None
+    id: str = ""
+    created: datetime | None = None
+    overruled: Review | None = None
+    """A manager's word on whether this annotation counts, in place of the protocol's."""
+
+    @property
+    def key(self) -> SideKey:
+        return self.interface, self.split, self.pair
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    """One person's marks, from 1 to 5, for one output."""
+
+    split: Split
+    pair: str
+    annotator: str
+    fluency: float
+    simplicity: float
+    adequacy: float
+    failure_types: tuple[FailureType, ...] = ()
+    seconds: float | None = None
+    id: str = ""
+    created: datetime | None = None
+    overruled: Review | None = None
+
+
+@dataclass(frozen=True)
+class Answers:
+    """All that people said about a study's pairs, what they were shown, and what could not be read."""
+
+    annotations: list[Annotation] = field(default_factory=list)
+    ratings: list[Rating] = field(default_factory=list)
+    sides: dict[SideKey, Side] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+
+
+Answer = TypeVar("Answer", Annotation, Rating)
+
+
+def latest(answers: Iterable[Answer]) -> list[Answer]:
+    """One answer a person and task: the last by time, then by id, then in the order given."""
+    kept: dict[tuple[object, ...], Answer] = {}
+    for answer in sorted(answers, key=lambda a: (a.created.timestamp() if a.created else 0, len(a.id), a.id)):
+        kept[getattr(answer, "interface", None), answer.split, answer.pair, answer.annotator] = answer
+    return [kept[key] for key in sorted(kept, key=str)]

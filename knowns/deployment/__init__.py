@@ -1,0 +1,1 @@
+"""A study in Label Studio: the services, the connection and the projects."""

@@ -1,0 +1,74 @@
+"""Explaining a study's pairs, without ever changing what annotators have been shown."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from converters.errors import InputError
+from converters.io.files import write_json_lines
+from converters.io.votes import read_sides
+from converters.records.pairs import SPLITS, Pair, PairKey, Side
+from converters.text.words import same_sentence
+from knowns.console import progress
+from knowns.study.folder import StudyFolder
+from ml_backend.pipeline import Job, Workers, run
+from ml_backend.runtime.loading import revision
+from ml_backend.systems.encoder_decoder import prompt_for
+
+
+def explain_study(study: StudyFolder, workers: Workers, device: str) -> int:
+    """Write the study's sides.
+
+    Returns how many pairs were kept as they are, because their tasks are in Label Studio.
+    """
+    pairs = {split: study.pairs(split) for split in SPLITS}
+    kept = _shown(study, {(split, pair.id): pair for split in SPLITS for pair in pairs[split]})
+    fresh = {split: [pair for pair in pairs[split] if (split, pair.id) not in kept] for split in SPLITS}
+    options = study.options.model_copy(update={"device": device})
+
+    def rows() -> Iterator[dict[str, Any]]:
+        for side in read_sides(study.sides) if kept else ():
+            if side.pair_key in kept:  # only what annotators never see follows the corpus
+                yield side.model_copy(update={"failed": kept[side.pair_key]}).plain()
+        for split in SPLITS:
+            job = Job(options, split, study.settings.data.reference)
+            with progress(f"Explaining {split}", len(fresh[split])) as report:
+                yield from run(job, fresh[split], study.work / "explained.sqlite", workers, report)
+
+    write_json_lines(study.sides, rows())
+    return len(kept)
+
+
+def _shown(study: StudyFolder, pairs: dict[PairKey, Pair]) -> dict[PairKey, bool | None]:
+    """The pairs that people may have seen, each with whether the corpus now says that it failed."""
+    shown: dict[PairKey, bool | None] = {}
+    options = study.options
+    weights = revision(options.model) if options.model and Path(options.model).is_dir() else None  # a folder may move
+    prompt = prompt_for(options.model, options.prompt) if options.model else None
+    for side in read_sides(study.sides) if study.was_loaded and study.sides.exists() else ():
+        if side.problem or not side.made_by:
+            continue
+        made_by, pair = side.made_by, pairs.get(side.pair_key)
+        is_same_model = made_by.revision == weights if weights else made_by.model == options.model
+        if not is_same_model or made_by.prompt != prompt:
+            raise _refusal(study, "has another model or prompt")
+        if made_by.protocol != options.protocol:
+            raise _refusal(study, "has another protocol")
+        if pair and _has_changed(pair, side):
+            raise _refusal(study, f"the {side.split} pair {side.id!r} has other sentences")
+        shown[side.pair_key] = pair.failed if pair else side.failed
+    return shown
+
+
+def _refusal(study: StudyFolder, change: str) -> InputError:
+    return InputError(
+        f"{change} than before. Its tasks are in Label Studio, and must keep their meaning. "
+        f"Undo the change, or start a study for it with `knowns init NEW --from {study.folder}`.",
+        study.folder,
+    )
+
+
+def _has_changed(pair: Pair, side: Side) -> bool:
+    same_output = not pair.simple or same_sentence(pair.simple, side.output or "")
+    same_reference = not side.reference or any(same_sentence(side.reference, text) for text in pair.references)
+    return not (same_sentence(pair.complex, side.complex) and same_output and same_reference)

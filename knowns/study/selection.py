@@ -1,0 +1,90 @@
+"""Which sides get tasks, under each protocol."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from analysis.estimates.unknowns import count
+from analysis.labels.failures import judge
+from analysis.protocol import ProtocolSettings
+from converters.io.files import write_json_array
+from converters.io.votes import read_sides
+from converters.records.answers import latest
+from converters.records.base import Problem
+from converters.records.pairs import INTERFACES, PairKey, Side, SideKey
+from converters.studio.exports import Project, read_exports
+from converters.text.rules import RULE_TYPES
+from converters.text.words import lacking, words
+from knowns.study.answers import inherited
+from knowns.study.folder import StudyFolder
+from label_configs.tasks import Task, rating_task, rules_task
+
+LOADED_PROJECTS: tuple[Project, ...] = (*INTERFACES, "rating")
+
+
+@dataclass(frozen=True)
+class Selection:
+    tasks: dict[Project, int]
+    without_task: Counter[str]
+    """How many sides have no task, by reason."""
+    problems: list[Problem]
+
+
+def write_tasks(study: StudyFolder) -> Selection:
+    """Tasks are written one by one. Only the sentences of all sides are held at once."""
+    protocol = study.settings.protocol
+    sides: dict[SideKey, Side] = {}
+    informative: set[PairKey] = set()
+    for side in read_sides(study.sides):
+        sides[side.key] = side.model_copy(update={"saliency": (), "candidates": (), "trees": None, "made_by": None})
+        if side.interface == "really-know" and is_informative(side, protocol):
+            informative.add(side.pair_key)
+
+    earlier = inherited(study, sides)
+    annotated = {
+        key for key, ballot in count(earlier, protocol)[0].items() if len(ballot.annotations) >= protocol.quorum
+    }
+    rated = {key for key, n in Counter((r.split, r.pair) for r in earlier.ratings).items() if n >= protocol.quorum}
+    verdicts = {}
+    if protocol.name == "thesis":
+        ratings = latest([*earlier.ratings, *read_exports(sorted(study.exports.glob("rating*.json"))).ratings])
+        verdicts = judge(replace(earlier, annotations=[], ratings=ratings, sides=sides), protocol).verdicts
+    without_task: Counter[str] = Counter()
+
+    def why_not(side: Side) -> str | None:
+        if side.key in annotated:
+            return "answered in the earlier study"
+        if protocol.name == "standard":
+            return "the two sentences are the same" if side.unchanged else None
+        if side.split == "valid":
+            return None if side.pair_key in informative else "no changed word, lexical rule or syntactic rule"
+        return None if side.pair_key in verdicts and verdicts[side.pair_key].failed else "not a failure so far"
+
+    def tasks(project: Project) -> Iterator[Task]:
+        for side in read_sides(study.sides):
+            verdict = verdicts.get(side.pair_key)
+            if side.problem:
+                continue
+            if project == "rating" and side.interface == "really-know":
+                is_decided = side.failed is not None or side.pair_key in rated or (verdict and verdict.by == "metrics")
+                if side.split == "test" and not is_decided:
+                    yield rating_task(side)
+            elif project == side.interface:
+                if reason := why_not(side):
+                    without_task[reason] += 1
+                else:  # under `thesis`, an export holds only failures, and could not tell so by itself
+                    yield rules_task(side.model_copy(update={"failed": verdict.failed}) if verdict else side)
+
+    counts = {project: write_json_array(study.tasks / f"{project}.json", tasks(project)) for project in LOADED_PROJECTS}
+    problems = [
+        Problem(f"{side.split} pair {side.id}", side.problem or "it has no reference, so no Should-Know task")
+        for side in sides.values()
+        if side.problem or not side.references
+    ]
+    return Selection(counts, without_task, problems)
+
+
+def is_informative(side: Side, protocol: ProtocolSettings) -> bool:
+    """The thesis's algorithm 2: a changed word, a lexical candidate and a syntactic one."""
+    has_changed = len(lacking(side.simple, side.complex)) > protocol.min_changed_share * len(words(side.simple))
+    return has_changed and {candidate.type for candidate in side.candidates} == set(RULE_TYPES)

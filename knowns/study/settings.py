@@ -1,0 +1,105 @@
+"""`study.toml`."""
+
+import difflib
+import json
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+
+from jinja2 import Environment, PackageLoader
+from pydantic import BeforeValidator, Field, ValidationError, field_validator
+
+from analysis.protocol import Budget, ProtocolSettings, Quality
+from converters.errors import InputError
+from converters.io.files import read_text, write_text
+from converters.records.base import FORMAT, Format, Record
+from converters.records.checking import describe
+from converters.text.words import straighten
+from ml_backend.options import Method, check_prompt
+
+
+class Data(Record, extra="forbid"):
+    """Paths are relative to the study's folder. An empty one is none, and a `sample` of 0 is all."""
+
+    valid: str
+    test: str
+    valid_simple: str = ""
+    test_simple: str = ""
+    sample: Annotated[int, Field(ge=0)] = 0
+    seed: int = 0
+    reference: Annotated[int, Field(ge=1)] = 1
+    ppdb: Annotated[tuple[str, ...], BeforeValidator(lambda v: ([v] if v else []) if isinstance(v, str) else v)] = ()
+
+
+class Model(Record, extra="forbid"):
+    name: str = ""
+    prompt: str = ""
+    method: Method = "input-x-gradient"
+    benepar: str = ""
+
+    @field_validator("prompt")
+    @classmethod
+    def _has_a_place_for_the_sentence(cls, prompt: str) -> str:
+        try:
+            return prompt and check_prompt(prompt)
+        except InputError as error:
+            raise ValueError(str(error)) from None
+
+
+class QualityFiles(Quality):
+    training: str = ""
+    known_answers: str = ""
+
+
+class Settings(Record, extra="forbid"):
+    format: Format
+    id: Annotated[str, Field(pattern=r"^[\w-]{0,64}$")] = ""
+    data: Data
+    model: Model = Model()
+    protocol: ProtocolSettings = ProtocolSettings()
+    budget: Budget = Budget()
+    quality: QualityFiles = QualityFiles()
+
+
+def read_settings(path: Path) -> Settings:
+    text = read_text(path)
+    try:
+        return Settings.model_validate(_parse(text, path))
+    except ValidationError as error:
+        key = str(error.errors()[0]["loc"][-1])
+        line = next(
+            (n for n, row in enumerate(text.split("\n"), 1) if re.match(rf"\s*\[?{re.escape(key)}\b", row)), None
+        )
+        known = [
+            name
+            for section in (Settings, Data, Model, ProtocolSettings, Budget, QualityFiles)
+            for name in section.model_fields
+        ]
+        close = [] if key in known else difflib.get_close_matches(key.lower(), known, n=1)
+        raise InputError(describe(error) + "".join(f" (did you mean {name}?)" for name in close), path, line) from None
+
+
+def write_settings(path: Path, settings: Settings) -> None:
+    templates = Environment(loader=PackageLoader(__package__), keep_trailing_newline=True)
+    templates.filters["toml"] = _value
+    write_text(path, templates.get_template("study.toml").render(dict(settings), format=FORMAT))
+
+
+def _value(value: Any) -> str:
+    """What JSON writes for a text, a number or a list of them is TOML too."""
+    return json.dumps(int(value) if isinstance(value, float) and value.is_integer() else value, ensure_ascii=False)
+
+
+def _parse(text: str, path: Path) -> dict[str, Any]:
+    # A Windows path in double quotes: its backslashes part folders, and are no escapes.
+    text = re.sub(r'"[A-Za-z]:\\[^\\"][^"\n]*"', lambda found: found[0].replace("\\", "/"), text)
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        try:  # as a word processor leaves it
+            return tomllib.loads(straighten(text).replace("\xa0", " "))
+        except tomllib.TOMLDecodeError:
+            raise InputError(
+                f"is not valid TOML: {error}. Text needs quotes, and paths take / and not \\.", path
+            ) from None

@@ -1,0 +1,1 @@
+"""T5's derivative, written out for speed on a CPU."""

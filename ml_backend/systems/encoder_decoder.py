@@ -1,0 +1,116 @@
+"""Any Hugging Face encoder-decoder, with its prompt and, if it was trained here, its guidance."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import torch
+
+from converters.errors import InputError
+from converters.records.pairs import Pair
+from converters.text.words import straighten
+from ml_backend.options import DEFAULT_PROMPT, check_prompt
+from ml_backend.runtime.batching import batches
+from ml_backend.runtime.devices import pick_device
+from ml_backend.runtime.kernels import frozen
+from ml_backend.runtime.loading import load
+from ml_backend.systems.guidance import Guidance
+
+_TOKENS_A_BATCH = 1500
+_VECTOR_SCALE = 0.25
+"""A label's vector is added at every position, so it must not drown the words."""
+
+
+class Source(NamedTuple):
+    """What the model reads, and where the complex sentence starts in it."""
+
+    text: str
+    offset: int
+
+
+class Output(NamedTuple):
+    text: str
+    finished: bool
+
+
+@dataclass(frozen=True)
+class Simplifier:
+    model: Any
+    tokenizer: Any
+    prompt: str
+    guidance: Guidance | None = None
+
+    @classmethod
+    def load(cls, name: str, prompt: str | None = None, device: str = "auto") -> Self:
+        """Frozen, in single precision, and with the eager attention that can return its weights."""
+        from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
+
+        target = pick_device(device)
+        if not load(AutoConfig, name).is_encoder_decoder:
+            raise InputError(f"{name!r} is no encoder-decoder, such as T5 or BART. Give its outputs, and no model.")
+        prompt = prompt_for(name, prompt)
+        model = load(AutoModelForSeq2SeqLM, name, dtype=torch.float32, attn_implementation="eager")
+        return cls(frozen(model.to(target)), load(AutoTokenizer, name), prompt, Guidance.read(Path(name)))
+
+    @property
+    def window(self) -> int:
+        config = self.model.config
+        sizes = (getattr(config, name, None) for name in ("n_positions", "max_position_embeddings"))
+        return int(min(filter(None, (*sizes, self.tokenizer.model_max_length))))
+
+    def source(self, pair: Pair, controls: str | None = None) -> Source:
+        before, after = self.prompt.split("{}")
+        if self.guidance:
+            # No spaces between added tokens: each would cost a piece.
+            tokens = [*self.guidance.labels(pair, "tokens"), *(controls or self.guidance.controls or "").split()]
+            before += "".join(tokens) + " " * bool(tokens)
+        return Source(before + straighten(pair.complex) + after, len(before))
+
+    def too_long(self, pair: Pair) -> str | None:
+        """Why the pair does not fit the model's window, if it does not."""
+        longest = max(map(len, self.tokenizer([self.source(pair).text, pair.simple or ""])["input_ids"]))
+        return f"it takes {longest} tokens, and the model's window is {self.window}" if longest > self.window else None
+
+    @contextmanager
+    def steered(self, pairs: Sequence[Pair]) -> Iterator[None]:
+        """While this lasts, each row of a batch gets its pair's guidance vectors added to its embeddings."""
+        with ExitStack() as hooks:
+            for place, stack in (("encoder", self.model.get_encoder()), ("decoder", self.model.get_decoder())):
+                labels = [self.guidance.labels(pair, place) for pair in pairs] if self.guidance else []  # type: ignore[arg-type]
+                if any(labels):
+                    ids = torch.tensor([self.tokenizer.convert_tokens_to_ids(row) for row in labels])
+                    hooks.enter_context(stack.get_input_embeddings().register_forward_hook(partial(_steer, ids)))
+            yield
+
+    def generate(self, pairs: Sequence[Pair], beams: int | None = None) -> list[Output]:
+        """An output for each pair, made in batches of like length. Without `beams`, the model's own setting holds."""
+        sources = self.tokenizer([self.source(pair).text for pair in pairs])["input_ids"] if pairs else []
+        beams = beams or self.model.generation_config.num_beams or 1
+        outputs = {}
+        for rows in batches([len(ids) * beams for ids in sources], _TOKENS_A_BATCH):
+            batch = self.tokenizer.pad({"input_ids": [sources[row] for row in rows]}, return_tensors="pt")
+            limits = [min(self.window - 1, int(1.5 * len(sources[row])) + 20) for row in rows]
+            with torch.inference_mode(), self.steered([pairs[row] for row in rows]):
+                written = self.model.generate(
+                    **batch.to(self.model.device), max_new_tokens=max(limits), num_beams=beams, do_sample=False
+                )
+            for row, ids, limit in zip(rows, written.tolist(), limits, strict=True):
+                pieces = ids[1 : limit + 1]
+                text = self.tokenizer.decode(pieces, skip_special_tokens=True, clean_up_tokenization_spaces=False)
+                outputs[row] = Output(" ".join(text.split()), self.tokenizer.eos_token_id in pieces)
+        return [outputs[row] for row in range(len(pairs))]
+
+
+def prompt_for(model: str, given: str | None) -> str:
+    """The prompt that was given, or a guided model's own, or the default."""
+    guidance = Guidance.read(Path(model))
+    return check_prompt(given or (guidance.prompt if guidance else DEFAULT_PROMPT))
+
+
+def _steer(ids: torch.Tensor, embedding: Any, _inputs: Any, embedded: torch.Tensor) -> torch.Tensor:
+    vectors = embedding.forward(ids.to(embedded.device)).sum(dim=1, keepdim=True)
+    # Beam search and integrated gradients repeat each row.
+    return embedded + _VECTOR_SCALE * vectors.repeat_interleave(len(embedded) // len(ids), dim=0)  # type: ignore[no-any-return]
