@@ -1,27 +1,21 @@
 """The settings that decide which answers count, and what a study costs."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field, model_validator
 
 from converters.records.base import Record
-
-Voting = Literal["majority", "by-word", "dawid-skene"]
-
-_DEFAULTS = {
-    "standard": {"min_seconds": 15, "voting": "majority"},
-    "thesis": {"min_seconds": 90, "voting": "by-word"},
-}
+from converters.records.protocols import DEFAULT_PROTOCOL, PROTOCOLS, ProtocolDesign, ProtocolName, Voting
 
 
 class ProtocolSettings(Record, extra="forbid"):
-    """`thesis` is the method as published; `standard` improves on it. Each has its own defaults."""
+    """A protocol by name, and the numbers that a study may set for itself."""
 
-    name: Literal["standard", "thesis"] = "standard"
+    name: ProtocolName = DEFAULT_PROTOCOL
     annotators: Annotated[int, Field(ge=1)] = 3
-    min_seconds: Annotated[float, Field(ge=0)] = 15
+    min_seconds: Annotated[float, Field(ge=0)] = PROTOCOLS[DEFAULT_PROTOCOL].min_seconds
     pass_mark: Annotated[float, Field(ge=0, le=1)] = 0.9
-    voting: Voting = "majority"
+    voting: Voting = PROTOCOLS[DEFAULT_PROTOCOL].voting
     min_changed_share: Annotated[float, Field(ge=0, le=1)] = 0
 
     @model_validator(mode="before")
@@ -29,7 +23,13 @@ class ProtocolSettings(Record, extra="forbid"):
     def _with_defaults(cls, values: Any) -> Any:
         if not isinstance(values, dict):
             return values
-        return _DEFAULTS.get(str(values.get("name")), {}) | {key: v for key, v in values.items() if v is not None}
+        design = PROTOCOLS.get(str(values.get("name")))
+        defaults = {"min_seconds": design.min_seconds, "voting": design.voting} if design else {}
+        return defaults | {key: value for key, value in values.items() if value is not None}
+
+    @property
+    def design(self) -> ProtocolDesign:
+        return PROTOCOLS[self.name]
 
     @property
     def quorum(self) -> int:

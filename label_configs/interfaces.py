@@ -4,6 +4,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from converters.records.protocols import DEFAULT_PROTOCOL, PROTOCOLS
 from converters.studio.exports import Project
 from label_configs.glossary import GLOSSARY
 
@@ -21,10 +22,10 @@ def render_text(template: str, **values: Any) -> str:
     return render(template, **values).replace("$", "&#36;")
 
 
-def label_config(project: Project, protocol: str = "standard") -> str:
+def label_config(project: Project, protocol: str = DEFAULT_PROTOCOL) -> str:
     template = f"{project}.xml" if project in ("rating", "review") else "rules.xml"
-    return render(template, shows_saliency=project == "really-know", is_standard=protocol == "standard")
+    return render(template, shows_saliency=project == "really-know", is_standard=protocol == DEFAULT_PROTOCOL)
 
 
-def instructions(project: Project, protocol: str = "standard") -> str:
-    return render("instructions.html", project=project, is_standard=protocol == "standard", glossary=GLOSSARY)
+def instructions(project: Project, protocol: str = DEFAULT_PROTOCOL) -> str:
+    return render("instructions.html", project=project, design=PROTOCOLS[protocol], glossary=GLOSSARY)

@@ -12,6 +12,7 @@ from converters.io.tables import exactly, read_table
 from converters.records.base import Record, digest
 from converters.records.checking import checking
 from converters.records.pairs import Candidate, Interface, Provenance, RuleText, Saliency, Side, plain_kind
+from converters.records.protocols import DEFAULT_PROTOCOL
 from converters.studio.results import choice_id
 from converters.text.rules import RULE_TYPES, RuleType, parse_rule, side_words
 from converters.text.words import Span, penn, tokens
@@ -45,7 +46,7 @@ class KeyedTask(Record):
     def id(self) -> str:
         return digest(self.complex, self.simple)
 
-    def side(self, protocol: str = "standard") -> Side:
+    def side(self, protocol: str = DEFAULT_PROTOCOL) -> Side:
         return Side(
             id=self.id,
             interface=self.interface,

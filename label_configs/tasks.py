@@ -6,6 +6,7 @@ from typing import Any
 
 from converters.records.base import FORMAT
 from converters.records.pairs import Explanation, Side
+from converters.records.protocols import design_of
 from converters.studio.exports import Project, ReviewItem
 from converters.text.highlights import differences, pieces
 from converters.text.words import literal
@@ -18,12 +19,11 @@ Task = dict[str, Any]
 
 def rules_task(side: Side) -> Task:
     """A Really-Know or Should-Know task."""
-    protocol = side.made_by.protocol if side.made_by else "standard"
     display = {
         "sentences_html": _sentences(side, side.interface),
         "saliency_html": render_text("saliency.html", side=side),
         "trees_html": render_text("trees.html", trees=[_nested(tree) for tree in side.trees or ()]),
-        **choices(side, can_be_harmful=protocol == "standard"),
+        **choices(side, can_be_harmful=design_of(side).harmful_marks),
     }
     return _task(side, display)
 

@@ -39,7 +39,7 @@ class Explainer:
         self._numpy_threads = ThreadpoolController().select(prefix="libscipy_openblas")
         self.indexes = [Index(path) for path in options.ppdb]
         self.parser = Parser(options.benepar)
-        self.encoder = encoder() if options.protocol == "standard" else None
+        self.encoder = encoder() if options.design.candidates == "edits" else None
         self.simplifier = Simplifier.load(options.model, options.prompt, options.device) if options.model else None
         self.provenance = Provenance(
             protocol=options.protocol,
@@ -129,7 +129,7 @@ class Explainer:
     ) -> Explanation:
         candidates: list[Candidate] = []
         if not same_sentence(old.parse.text, new.parse.text):
-            if self.options.protocol == "thesis":
+            if self.options.design.candidates == "rule-files":
                 candidates = thesis.propose(old.parse, new.parse, table, self.indexes)
             else:
                 candidates = standard.propose(old, new, self.indexes)

@@ -7,6 +7,7 @@ from pydantic import AfterValidator
 
 from converters.errors import InputError
 from converters.records.base import Record
+from converters.records.protocols import DEFAULT_PROTOCOL, PROTOCOLS, ProtocolDesign, ProtocolName
 
 DEFAULT_PROMPT = "simplify: {}"
 
@@ -26,6 +27,10 @@ class Options(Record):
     prompt: Annotated[str, AfterValidator(check_prompt)] | None = None
     method: Method = "input-x-gradient"
     ppdb: tuple[Path, ...] = ()
-    protocol: Literal["standard", "thesis"] = "standard"
+    protocol: ProtocolName = DEFAULT_PROTOCOL
     benepar: Path | None = None
     device: str = "auto"
+
+    @property
+    def design(self) -> ProtocolDesign:
+        return PROTOCOLS[self.protocol]

@@ -24,8 +24,9 @@ from studio_plugin.models import Board, Item
 def state_of(data: Mapping[str, Any], board: Board) -> str:
     if is_waiting(data):
         return "waiting"
-    is_unchanged = board.kind != "rating" and same_sentence(data["complex"], data.get("simple", ""))
-    return "idle" if data.get("problem") or (is_unchanged and board.study.protocol.name == "standard") else "ready"
+    design = board.study.protocol.design
+    is_needed = board.kind == "rating" or design.needs_annotators(data["complex"], data.get("simple", ""))
+    return "ready" if is_needed and not data.get("problem") else "idle"
 
 
 def item_for(task: Any, board: Board) -> Item:

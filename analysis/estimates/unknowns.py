@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from analysis.labels.acceptance import rejection
-from analysis.labels.failures import Failures, Scores, Verdict, judge
+from analysis.labels.failures import Failures, Scores, Verdict, find_failures
 from analysis.labels.voting import Ballot, VotedRule, vote
 from analysis.protocol import ProtocolSettings
 from converters.records.answers import Annotation, Answers
 from converters.records.pairs import INTERFACES, Candidate, Interface, PairKey, Side, SideKey, plain_kind
 from converters.studio.exports import PROJECTS
 from converters.text.rules import parse_rule
-from converters.text.words import same_sentence
 
 RuleClass = Literal["known_known", "known_shouldnt_know", "unknown_should_know"]
 UNKNOWNS: tuple[RuleClass, ...] = ("known_shouldnt_know", "unknown_should_know")
@@ -117,14 +116,14 @@ def analyse(
         for key, rules in zip(quorate, vote(list(quorate.values()), protocol.voting), strict=True):
             settled[key] = SideRules(rules, "votes", answers.sides.get(key))
     for key, side in answers.sides.items():
-        for interface in _unchanged(side) if protocol.name == "standard" else ():
+        for interface in _unchanged(side, protocol):
             twin = (interface, *side.pair_key)
             settled.setdefault(twin, SideRules({}, "unchanged", answers.sides.get(twin)))
         if draft and key not in ballots and not side.problem:
             suggested = {c.rule: VotedRule(c.rule) for c in side.candidates if c.suggested}
             settled.setdefault(key, SideRules(suggested, "draft", side))
 
-    failures = judge(answers, protocol, thresholds)
+    failures = find_failures(answers, protocol, thresholds)
     outcomes, incomplete = [], []
     for pair in sorted({key[1:] for key in (*answers.sides, *ballots)}, key=lambda key: (key[0], len(key[1]), key[1])):
         really, should = (settled.get((interface, *pair)) for interface in INTERFACES)
@@ -152,10 +151,10 @@ def count(answers: Answers, protocol: ProtocolSettings) -> tuple[dict[SideKey, B
     return ballots, rejected
 
 
-def _unchanged(side: Side) -> Iterator[Interface]:
+def _unchanged(side: Side, protocol: ProtocolSettings) -> Iterator[Interface]:
     simple: dict[Interface, str | None] = {"really-know": side.output, "should-know": side.reference}
     for interface, text in (simple | {side.interface: side.simple}).items():
-        if text and not side.problem and same_sentence(side.complex, text):
+        if text and not side.problem and not protocol.design.needs_annotators(side.complex, text):
             yield interface
 
 

@@ -15,7 +15,7 @@ def rejection(annotation: Annotation, pair: Explanation | None, protocol: Protoc
     if annotation.overruled:
         return "a manager rejected it" if annotation.overruled == "rejected" else None
     seconds, least = annotation.seconds, protocol.min_seconds
-    if protocol.name == "standard":
+    if protocol.design.acceptance == "time":
         return f"it took under {least:g} seconds" if seconds is not None and seconds < least else None
 
     if seconds is not None and seconds <= least:

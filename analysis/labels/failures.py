@@ -30,18 +30,19 @@ class Failures:
     """The mean sentence scores that the metrics were judged against."""
 
 
-def judge(answers: Answers, protocol: ProtocolSettings, thresholds: Scores | None = None) -> Failures:
-    """Under `thesis`, an output that the metrics pass has no verdict until it is rated."""
+def find_failures(answers: Answers, protocol: ProtocolSettings, thresholds: Scores | None = None) -> Failures:
+    """Where the metrics come first, an output that they pass has no verdict until it is rated."""
     pairs = {side.pair_key: as_pair(side) for side in answers.sides.values() if side.output and not side.problem}
     scores = {key: sentence_scores(pair) for key, pair in pairs.items() if key[0] == "test" and pair.references}
     if scores and not thresholds:
         thresholds = {name: fmean(found[name] for found in scores.values()) for name in ("sari", "bleu", "fkgl")}
     verdicts = {key: Verdict(is_below_average(found, thresholds or {}), "metrics") for key, found in scores.items()}
-    if protocol.name == "thesis":
+    metrics_are_final = protocol.design.failure_by == "metrics-then-ratings"
+    if metrics_are_final:
         verdicts = {key: verdict for key, verdict in verdicts.items() if verdict.failed}
 
     rated = _rated(answers.ratings, protocol)
-    verdicts = rated | verdicts if protocol.name == "thesis" else verdicts | rated
+    verdicts = rated | verdicts if metrics_are_final else verdicts | rated
     given = {key: pair.failed for key, pair in pairs.items() if pair.failed is not None}
     given |= {(a.split, a.pair): a.failure for a in answers.annotations if a.failure is not None}
     verdicts |= {
@@ -68,7 +69,7 @@ def _rated(ratings: Iterable[Rating], protocol: ProtocolSettings) -> dict[PairKe
 
 
 def _verdict(ratings: Sequence[Rating], protocol: ProtocolSettings) -> Verdict:
-    if protocol.name == "thesis":
+    if protocol.design.failing_mark == "mean":
         mark = fmean(mark for r in ratings for mark in (r.fluency, r.simplicity, r.adequacy))
     else:
         mark = min(fmean(r.fluency for r in ratings), fmean(r.adequacy for r in ratings))

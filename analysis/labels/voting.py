@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from analysis.protocol import Voting
 from converters.extras import require
 from converters.records.answers import Annotation, Review
 from converters.records.pairs import Candidate
+from converters.records.protocols import Voting
 from converters.text.rules import parse_rule
 
 

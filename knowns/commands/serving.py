@@ -136,7 +136,7 @@ def export(folder: a.Folder, url: a.Url = None) -> None:
     studio = connection.connect(study, url)
     for path in projects.export(study, studio):
         say(f"Wrote {path}")
-    if study.settings.protocol.name == "thesis":
+    if study.settings.protocol.design.test_tasks == "failures":
         write_tasks(study)
         _say_added(projects.load(study, studio))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from analysis.estimates.unknowns import count
-from analysis.labels.failures import judge
+from analysis.labels.failures import find_failures
 from analysis.protocol import ProtocolSettings
 from converters.io.files import write_json_array
 from converters.io.votes import read_sides
@@ -33,6 +33,7 @@ class Selection:
 def write_tasks(study: StudyFolder) -> Selection:
     """Tasks are written one by one. Only the sentences of all sides are held at once."""
     protocol = study.settings.protocol
+    design = protocol.design
     sides: dict[SideKey, Side] = {}
     informative: set[PairKey] = set()
     for side in read_sides(study.sides):
@@ -46,28 +47,30 @@ def write_tasks(study: StudyFolder) -> Selection:
     }
     rated = {key for key, n in Counter((r.split, r.pair) for r in earlier.ratings).items() if n >= protocol.quorum}
     verdicts = {}
-    if protocol.name == "thesis":
+    if design.test_tasks == "failures":
         ratings = latest([*earlier.ratings, *read_exports(sorted(study.exports.glob("rating*.json"))).ratings])
-        verdicts = judge(replace(earlier, annotations=[], ratings=ratings, sides=sides), protocol).verdicts
+        verdicts = find_failures(replace(earlier, annotations=[], ratings=ratings, sides=sides), protocol).verdicts
     without_task: Counter[str] = Counter()
 
     def why_not(side: Side) -> str | None:
         if side.key in annotated:
             return "answered in the earlier study"
-        if protocol.name == "standard":
-            return "the two sentences are the same" if side.unchanged else None
-        if side.split == "valid":
-            return None if side.pair_key in informative else "no changed word, lexical rule or syntactic rule"
-        return None if side.pair_key in verdicts and verdicts[side.pair_key].failed else "not a failure so far"
+        if not design.needs_annotators(side.complex, side.simple):
+            return "the two sentences are the same"
+        if side.split == "valid" and design.valid_tasks == "informative" and side.pair_key not in informative:
+            return "no changed word, lexical rule or syntactic rule"
+        has_failed = side.pair_key in verdicts and verdicts[side.pair_key].failed
+        if side.split == "test" and design.test_tasks == "failures" and not has_failed:
+            return "not a failure so far"
+        return None
 
     def tasks(project: Project) -> Iterator[Task]:
         for side in read_sides(study.sides):
             verdict = verdicts.get(side.pair_key)
             if side.problem:
                 continue
-            if project == "rating" and side.interface == "really-know":
-                is_decided = side.failed is not None or side.pair_key in rated or (verdict and verdict.by == "metrics")
-                if side.split == "test" and not is_decided:
+            if project == "rating" and design.needs_raters(side):
+                if side.pair_key not in rated and not (verdict and verdict.by == "metrics"):
                     yield rating_task(side)
             elif project == side.interface:
                 if reason := why_not(side):

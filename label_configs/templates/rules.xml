@@ -32,7 +32,7 @@
       <View>
         <Header value="Type it as: old words -> new words, and press Enter. Leave a side empty for words left out or added."/>
         <TextArea name="typed" toName="sentences" rows="1" editable="true" placeholder="purchased -> bought"/>
-        {% if is_standard %}
+        {% if design.harmful_marks %}
         <TextArea name="typed_harmful" toName="sentences" rows="1" editable="true" placeholder="A harmful change: not safe -> safe"/>
         {% endif %}
         <Header value="Or pick a label and select the words in the original…"/>
@@ -47,7 +47,7 @@
         </Labels>
         <Text name="{{ side }}_text" value="${{ side }}" granularity="word"/>
         {% endfor %}
-        {% if is_standard %}
+        {% if design.harmful_marks %}
         <Header value="Which of the selected changes are harmful?"/>
         <Choices name="selected_harmful" toName="sentences" choice="multiple" showInline="true">
           {% for key in "fgh" %}

@@ -107,12 +107,11 @@ class Preparer:
             return
         if interface == "really-know" and task["data"].get("bare"):
             # The twins go first: if this stops halfway, the task still waits, and the plugin takes no twin twice.
-            projects = studio.siblings(task["project"])
+            projects, design = studio.siblings(task["project"]), self.explainer.options.design
             if "should-know" in projects:
-                studio.import_tasks(
-                    projects["should-know"], [rules_task(side) for side in sides[1:] if not side.unchanged]
-                )
-            if "rating" in projects and sides[0].split == "test" and sides[0].failed is None:
+                twins = [side for side in sides[1:] if design.needs_annotators(side.complex, side.simple)]
+                studio.import_tasks(projects["should-know"], map(rules_task, twins))
+            if "rating" in projects and design.needs_raters(sides[0]):
                 studio.import_tasks(projects["rating"], [rating_task(sides[0])])
         if interface == "should-know":
             _patch(studio, task, rules_task(sides[1].model_copy(update={"output": None})))

@@ -10,7 +10,7 @@ from analysis.estimates.coverage import coverage
 from analysis.estimates.patterns import floor, to_fix_first
 from analysis.estimates.rates import Rate
 from analysis.estimates.unknowns import analyse
-from analysis.labels.failures import judge
+from analysis.labels.failures import find_failures
 from analysis.protocol import ProtocolSettings
 from analysis.report.page import write_results
 from analysis.report.tables import Workbook
@@ -137,10 +137,10 @@ def test_failure_under_each_protocol(protocol, marks, expected):
     ratings = [Rating("test", pair, person, *marks) for pair in ("good", "bad") for person in "abc"] if marks else []
     answers = Answers(ratings=ratings, sides=rated_sides())
     assert {
-        key[1]: (v.failed, v.by) for key, v in judge(answers, ProtocolSettings(name=protocol)).verdicts.items()
+        key[1]: (v.failed, v.by) for key, v in find_failures(answers, ProtocolSettings(name=protocol)).verdicts.items()
     } == expected
     given = replace(answers, annotations=agreed("bad", split="test", failure=False))
-    assert not judge(given, ProtocolSettings(name=protocol)).verdicts["test", "bad"].failed
+    assert not find_failures(given, ProtocolSettings(name=protocol)).verdicts["test", "bad"].failed
 
 
 def harmful_study():
@@ -249,7 +249,7 @@ def test_a_comparison_judges_both_by_the_firsts_thresholds():
         for key, s in first.sides.items()
     }
     second = Answers(agreed("good", ["a → b", "e → f"], split="test") + agreed("bad", split="test"), sides=better)
-    assert judge(second, ProtocolSettings()).verdicts["test", "bad"].failed
+    assert find_failures(second, ProtocolSettings()).verdicts["test", "bad"].failed
     assert {(d.pair, d.rule or d.what, d.change) for d in compare(first, second, ProtocolSettings()).differences} == {
         ("bad", "failure", "fixed"),
         ("bad", "c → d", "fixed"),
