@@ -16,7 +16,7 @@ from statistics import mean
 
 from shared_data import DATA, KNOWNS, RULE_FILES
 
-from ml_backend.pipeline import CHUNK
+from ml_backend.runtime.workers import CHUNK
 
 Pairs = list[tuple[str, str]]
 

@@ -1,22 +1,11 @@
-"""Explaining a corpus in chunks: in this process, in several, or on a Dask cluster. It resumes after any stop."""
+"""Explaining a corpus, as a job for the workers. Importing this loads no model library."""
 
-import gc
-import json
-import multiprocessing
-import os
-import sqlite3
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from converters.errors import KnownsError
-from converters.extras import require
 from converters.records.base import VERSION, digest
 from converters.records.pairs import Pair, Split
 from ml_backend.options import Options
@@ -24,11 +13,6 @@ from ml_backend.ppdb.index import fingerprint
 
 if TYPE_CHECKING:
     from ml_backend.explainer import Explainer
-
-CHUNK = 24
-"""Pairs are worked on in the same chunks however many workers there are, so the results are the same."""
-
-_one_at_a_time = threading.Lock()  # a Dask worker's threads share one model, and its hooks
 
 
 @dataclass(frozen=True)
@@ -40,123 +24,21 @@ class Job:
     reference: int = 1
 
     def __call__(self, pairs: Sequence[Pair]) -> list[list[dict[str, Any]]]:
-        with _one_at_a_time, _collecting_rarely():
-            explainer = _explainer(self.options, self.signature())
-            if self.split is None:
-                return [[explanation.plain()] for explanation in explainer.explain(pairs)]
-            return [[side.plain() for side in sides] for sides in explainer.sides(pairs, self.split, self.reference)]
+        explainer = _explainer(self.options, self._made_from())
+        if self.split is None:
+            return [[explanation.plain()] for explanation in explainer.explain(pairs)]
+        return [[side.plain() for side in sides] for sides in explainer.sides(pairs, self.split, self.reference)]
 
     def signature(self) -> str:
-        """Changes with anything that would change the results."""
+        return digest(self._made_from(), self.split, self.reference)
+
+    def _made_from(self) -> str:
         model = Path(self.options.model or "")
         files = [
             *self.options.ppdb,
             *(sorted(filter(Path.is_file, model.iterdir())) if model.name and model.is_dir() else ()),
         ]
         return digest(VERSION, self.options.model_dump(exclude={"device"}), *map(fingerprint, files))
-
-
-@dataclass(frozen=True)
-class Workers:
-    count: int = 1
-    scheduler: str | None = None
-
-
-def run(
-    job: Job, pairs: Sequence[Pair], checkpoint: Path, workers: Workers, report: Callable[[int], None]
-) -> Iterator[dict[str, Any]]:
-    """Do what the checkpoint lacks, then give all rows in the corpus's order. `report` hears the pairs done."""
-    signature = digest(job.signature(), job.split, job.reference)
-    keys = {pair.id: digest(signature, pair.model_dump_json()) for pair in pairs}
-    with _store(checkpoint) as store:
-        done = {key for (key,) in store.execute("SELECT key FROM results")}
-        # Sentences of like length pad less.
-        missing = sorted((pair for pair in pairs if keys[pair.id] not in done), key=lambda pair: -len(pair.complex))
-        count = len(pairs) - len(missing)
-        report(count)
-        for chunk, results in _work(job, [missing[i : i + CHUNK] for i in range(0, len(missing), CHUNK)], workers):
-            rows = [(keys[pair.id], json.dumps(result)) for pair, result in zip(chunk, results, strict=True)]
-            with store:
-                store.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", rows)
-            report(count := count + len(chunk))
-        for key in keys.values():
-            yield from json.loads(store.execute("SELECT rows FROM results WHERE key = ?", [key]).fetchone()[0])
-
-
-@contextmanager
-def _collecting_rarely() -> Iterator[None]:
-    """A full garbage collection walks every object of the model libraries."""
-    usual = gc.get_threshold()
-    gc.set_threshold(20_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
-
-
-@contextmanager
-def _store(path: Path) -> Iterator[sqlite3.Connection]:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with closing(sqlite3.connect(path)) as store:
-            store.execute("CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, rows TEXT)")
-            yield store
-    except sqlite3.DatabaseError as error:
-        raise KnownsError(f"{path}: {error}. What was finished is kept; run the command again to resume.") from None
-
-
-def _work(job: Job, chunks: list[list[Pair]], workers: Workers) -> Iterator[tuple[list[Pair], list[Any]]]:
-    if not chunks or (workers.count == 1 and not workers.scheduler):
-        yield from ((chunk, job(chunk)) for chunk in chunks)
-        return
-    with _executor(workers) as (executor, size):
-        running: dict[Future[list[Any]], list[Pair]] = {}
-        waiting = chunks[::-1]
-        while waiting or running:
-            while waiting and len(running) < 2 * size:
-                running[executor.submit(job, waiting[-1])] = waiting[-1]
-                waiting.pop()
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                yield running.pop(future), future.result()
-
-
-@contextmanager
-def _executor(workers: Workers) -> Iterator[tuple[Executor, int]]:
-    if workers.scheduler:
-        require("cluster")
-        from distributed import Client
-
-        try:
-            client = Client(workers.scheduler, timeout=15)
-        except (OSError, ValueError) as error:
-            raise KnownsError(f"The Dask scheduler at {workers.scheduler} cannot be reached: {error}") from None
-        with client:
-            yield client.get_executor(pure=False), max(workers.count, len(client.nthreads()))
-        return
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(workers.count, context, _start_worker, (max(1, cores // workers.count),))
-    try:
-        yield pool, workers.count
-    except BrokenProcessPool:
-        raise KnownsError(
-            "A worker died, perhaps for lack of memory. Run again to resume, with fewer --workers."
-        ) from None
-    finally:
-        for worker in multiprocessing.active_children():
-            worker.kill()
-        pool.shutdown(cancel_futures=True)
-
-
-def _start_worker(threads: int) -> None:
-    import torch
-
-    def end_with_parent() -> None:
-        multiprocessing.parent_process().join()  # type: ignore[union-attr]
-        os._exit(1)
-
-    torch.set_num_threads(threads)
-    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 @lru_cache(maxsize=1)

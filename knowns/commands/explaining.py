@@ -64,7 +64,8 @@ def explain(
     )
     a.index_rule_files(options.ppdb)
     from converters.io.files import write_json_lines
-    from ml_backend.pipeline import Job, Workers, run
+    from ml_backend.pipeline import Job
+    from ml_backend.runtime.workers import Workers, run
 
     checkpoint = output.with_name(f".{output.name}.partial")
     problems: list[str] = []

@@ -84,7 +84,7 @@ def prepare(
     known_answers = study.known_answers()
     require("backend")
     from knowns.study.preparation import explain_study
-    from ml_backend.pipeline import Workers
+    from ml_backend.runtime.workers import Workers
 
     a.index_rule_files(study.options.ppdb)
     if kept := explain_study(study, Workers(workers, scheduler), device):

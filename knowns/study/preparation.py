@@ -11,8 +11,9 @@ from converters.records.pairs import SPLITS, Pair, PairKey, Side
 from converters.text.words import same_sentence
 from knowns.console import progress
 from knowns.study.folder import StudyFolder
-from ml_backend.pipeline import Job, Workers, run
+from ml_backend.pipeline import Job
 from ml_backend.runtime.loading import revision
+from ml_backend.runtime.workers import Workers, run
 from ml_backend.systems.encoder_decoder import prompt_for
 
 

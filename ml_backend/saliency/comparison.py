@@ -13,7 +13,7 @@ from converters.records.checking import checking
 from converters.records.pairs import Pair
 from converters.text.words import Span, lacking, overlaps, words
 from ml_backend.options import Method
-from ml_backend.pipeline import CHUNK
+from ml_backend.runtime.workers import CHUNK
 from ml_backend.saliency.example import Example
 from ml_backend.saliency.table import RANKED_WORDS, attribute
 from ml_backend.systems.encoder_decoder import Simplifier

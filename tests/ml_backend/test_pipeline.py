@@ -6,9 +6,9 @@ from distributed import LocalCluster
 from making import write_rows
 
 from converters.records.pairs import Pair
-from ml_backend import pipeline
 from ml_backend.options import Options
-from ml_backend.pipeline import Job, Workers, run
+from ml_backend.pipeline import Job
+from ml_backend.runtime.workers import Workers, run
 
 PAIRS = [
     Pair(id=str(n), complex=f"We purchased {n} {'old ' * (n % 5)}cars.", simple=f"We bought {n} vans.")
@@ -18,7 +18,7 @@ PAIRS = [
 
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
-    monkeypatch.setattr(pipeline, "CHUNK", 4)
+    monkeypatch.setattr("ml_backend.runtime.workers.CHUNK", 4)
 
 
 @pytest.fixture

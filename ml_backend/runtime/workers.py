@@ -1,0 +1,143 @@
+"""Working through a corpus in chunks: in this process, in several, or on a Dask cluster. It resumes after any stop."""
+
+import gc
+import json
+import multiprocessing
+import os
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from converters.errors import KnownsError
+from converters.extras import require
+from converters.records.base import digest
+from converters.records.pairs import Pair
+
+CHUNK = 24
+"""Pairs are worked on in the same chunks however many workers there are, so the results are the same."""
+
+_one_at_a_time = threading.Lock()  # a Dask worker's threads share one model, and its hooks
+
+
+class Work(Protocol):
+    """What is done to each pair. It is pickled for the workers, so it holds settings and no models."""
+
+    def __call__(self, pairs: Sequence[Pair]) -> list[list[dict[str, Any]]]:
+        """For each pair, its JSON rows."""
+
+    def signature(self) -> str:
+        """Changes with anything that would change the rows."""
+
+
+@dataclass(frozen=True)
+class Workers:
+    count: int = 1
+    scheduler: str | None = None
+
+
+def run(
+    job: Work, pairs: Sequence[Pair], checkpoint: Path, workers: Workers, report: Callable[[int], None]
+) -> Iterator[dict[str, Any]]:
+    """Do what the checkpoint lacks, then give all rows in the corpus's order. `report` hears the pairs done."""
+    signature = job.signature()
+    keys = {pair.id: digest(signature, pair.model_dump_json()) for pair in pairs}
+    with _store(checkpoint) as store:
+        done = {key for (key,) in store.execute("SELECT key FROM results")}
+        # Sentences of like length pad less.
+        missing = sorted((pair for pair in pairs if keys[pair.id] not in done), key=lambda pair: -len(pair.complex))
+        count = len(pairs) - len(missing)
+        report(count)
+        for chunk, results in _work(job, [missing[i : i + CHUNK] for i in range(0, len(missing), CHUNK)], workers):
+            rows = [(keys[pair.id], json.dumps(result)) for pair, result in zip(chunk, results, strict=True)]
+            with store:
+                store.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", rows)
+            report(count := count + len(chunk))
+        for key in keys.values():
+            yield from json.loads(store.execute("SELECT rows FROM results WHERE key = ?", [key]).fetchone()[0])
+
+
+def _do(job: Work, chunk: Sequence[Pair]) -> list[list[dict[str, Any]]]:
+    with _one_at_a_time, _collecting_rarely():
+        return job(chunk)
+
+
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """A full garbage collection walks every object of the model libraries."""
+    usual = gc.get_threshold()
+    gc.set_threshold(20_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@contextmanager
+def _store(path: Path) -> Iterator[sqlite3.Connection]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with closing(sqlite3.connect(path)) as store:
+            store.execute("CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, rows TEXT)")
+            yield store
+    except sqlite3.DatabaseError as error:
+        raise KnownsError(f"{path}: {error}. What was finished is kept; run the command again to resume.") from None
+
+
+def _work(job: Work, chunks: list[list[Pair]], workers: Workers) -> Iterator[tuple[list[Pair], list[Any]]]:
+    if not chunks or (workers.count == 1 and not workers.scheduler):
+        yield from ((chunk, _do(job, chunk)) for chunk in chunks)
+        return
+    with _executor(workers) as (executor, size):
+        running: dict[Future[list[Any]], list[Pair]] = {}
+        waiting = chunks[::-1]
+        while waiting or running:
+            while waiting and len(running) < 2 * size:
+                running[executor.submit(_do, job, waiting[-1])] = waiting[-1]
+                waiting.pop()
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                yield running.pop(future), future.result()
+
+
+@contextmanager
+def _executor(workers: Workers) -> Iterator[tuple[Executor, int]]:
+    if workers.scheduler:
+        require("cluster")
+        from distributed import Client
+
+        try:
+            client = Client(workers.scheduler, timeout=15)
+        except (OSError, ValueError) as error:
+            raise KnownsError(f"The Dask scheduler at {workers.scheduler} cannot be reached: {error}") from None
+        with client:
+            yield client.get_executor(pure=False), max(workers.count, len(client.nthreads()))
+        return
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(workers.count, context, _start_worker, (max(1, cores // workers.count),))
+    try:
+        yield pool, workers.count
+    except BrokenProcessPool:
+        raise KnownsError(
+            "A worker died, perhaps for lack of memory. Run again to resume, with fewer --workers."
+        ) from None
+    finally:
+        for worker in multiprocessing.active_children():
+            worker.kill()
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(threads: int) -> None:
+    import torch
+
+    def end_with_parent() -> None:
+        multiprocessing.parent_process().join()  # type: ignore[union-attr]
+        os._exit(1)
+
+    torch.set_num_threads(threads)
+    threading.Thread(target=end_with_parent, daemon=True).start()
