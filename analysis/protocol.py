@@ -14,6 +14,7 @@ class ProtocolSettings(Record, extra="forbid"):
     name: ProtocolName = DEFAULT_PROTOCOL
     annotators: Annotated[int, Field(ge=1)] = 3
     min_seconds: Annotated[float, Field(ge=0)] = PROTOCOLS[DEFAULT_PROTOCOL].min_seconds
+    min_check_seconds: Annotated[float, Field(ge=0)] = 3
     pass_mark: Annotated[float, Field(ge=0, le=1)] = 0.9
     voting: Voting = PROTOCOLS[DEFAULT_PROTOCOL].voting
     min_changed_share: Annotated[float, Field(ge=0, le=1)] = 0
@@ -41,6 +42,7 @@ class Budget(Record, extra="forbid"):
     """A `limit` or a `cap` of 0 is none."""
 
     minutes_per_task: Annotated[float, Field(gt=0)] = 3
+    seconds_per_check: Annotated[float, Field(gt=0)] = 45
     hourly_wage: Annotated[float, Field(ge=0)] = 9.31
     limit: Annotated[float, Field(ge=0)] = 0
     cap: Annotated[int, Field(ge=0)] = 0

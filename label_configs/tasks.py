@@ -58,6 +58,7 @@ def is_waiting(data: Mapping[str, Any]) -> bool:
 
 def _task(side: Side, display: Mapping[str, Any]) -> Task:
     data = side.plain() | dict(display)
+    data.pop("harmed", None)
     failed = data.pop("failed", None)
     return {"data": data} | ({} if failed is None else {"meta": {"failed": failed}})
 

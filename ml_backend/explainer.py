@@ -151,7 +151,7 @@ def _with_references(
 ) -> list[Side]:
     """The two sides, with what only the other references can tell: each edit's support, and the human floor."""
     made = [{candidate.rule for candidate in human.candidates} for human in humans]
-    shared = pair.model_dump(include={"references", "grade", "operation", "failed"})
+    shared = pair.model_dump(include={"references", "grade", "operation", "failed", "harmed"})
     shared |= {"split": split, "output": output.simple, "reference": humans[shown].simple if humans else None}
 
     def supported(explanation: Explanation) -> dict[str, object]:

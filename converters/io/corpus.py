@@ -21,6 +21,7 @@ _NAMES = {
     "grade": ("grade", "grade_level"),
     "operation": ("operation",),
     "failed": ("failed", "failure"),
+    "harmed": ("harmed",),
     "split": ("split",),
 }
 _COLUMNS = {name: column for column, names in _NAMES.items() for name in names}
@@ -85,6 +86,7 @@ def pair_from_row(row: Row, default_id: str) -> Pair:
         grade=row.label("grade"),
         operation=row.option("operation", ("", *OPERATIONS)) or None,
         failed=row.flag("failed"),
+        harmed=row.flag("harmed"),
     )
 
 

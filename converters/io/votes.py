@@ -6,16 +6,19 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from converters.errors import InputError
 from converters.io.files import parse_json, read_text, write_json_lines
 from converters.io.tables import Row, exactly, read_table, unescape, write_csv
 from converters.records.answers import FAILURE_TYPES, SCALES, Annotation, Answers, Choice, Rating, latest
-from converters.records.base import Problem
+from converters.records.base import Problem, Record
 from converters.records.checking import checking
+from converters.records.judgements import Judgement
 from converters.records.pairs import INTERFACES, SPLITS, PairKey, Side
 from converters.text.rules import parse_rule
+
+R = TypeVar("R", bound=Record)
 
 _REQUIRED = ("interface", "split", "pair", "annotator", "rule")
 _RECORDED = ("annotation", "created", "overruled")
@@ -29,6 +32,7 @@ def write_answers(folder: Path, answers: Answers) -> None:
     ratings = (_answer_cells(r) | {"failure_types": " ".join(r.failure_types)} for r in answers.ratings)
     write_csv(folder / "ratings.csv", RATING_COLUMNS, ratings)
     write_json_lines(folder / "pairs.jsonl", (side.plain() for side in answers.sides.values()))
+    write_json_lines(folder / "judgements.jsonl", (judgement.plain() for judgement in answers.judgements.values()))
 
 
 def read_answers(votes: Path) -> Answers:
@@ -36,7 +40,13 @@ def read_answers(votes: Path) -> Answers:
     ratings, pairs = votes.with_name("ratings.csv"), votes.with_name("pairs.jsonl")
     annotations, problems = read_votes(votes)
     sides = {side.key: side for side in read_sides(pairs)} if pairs.exists() else {}
-    return Answers(annotations, read_ratings(ratings) if ratings.exists() else [], sides, problems)
+    return Answers(
+        annotations,
+        read_ratings(ratings) if ratings.exists() else [],
+        sides,
+        problems,
+        judgements=read_judgements(votes.with_name("judgements.jsonl")),
+    )
 
 
 def read_votes(path: Path) -> tuple[list[Annotation], list[Problem]]:
@@ -61,10 +71,19 @@ def read_ratings(path: Path) -> list[Rating]:
 
 
 def read_sides(path: Path) -> Iterator[Side]:
+    return _records(path, Side)
+
+
+def read_judgements(path: Path) -> dict[PairKey, Judgement]:
+    """Where nothing was screened there is no file, and there are none."""
+    return {judgement.pair_key: judgement for judgement in _records(path, Judgement)} if path.exists() else {}
+
+
+def _records(path: Path, kind: type[R]) -> Iterator[R]:
     for number, line in enumerate(read_text(path).split("\n"), start=1):
         if line.strip():
             with checking(path, number):
-                yield Side.model_validate(parse_json(line, path, number))
+                yield kind.model_validate(parse_json(line, path, number))
 
 
 def parse_time(text: str) -> datetime:

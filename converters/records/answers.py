@@ -6,7 +6,9 @@ from datetime import datetime
 from typing import Literal, TypeVar, get_args
 
 from converters.records.base import Problem
-from converters.records.pairs import Interface, Side, SideKey, Split
+from converters.records.judgements import Judgement
+from converters.records.pairs import Interface, PairKey, Side, SideKey, Split
+from converters.text.words import Span
 
 Review = Literal["accepted", "rejected"]
 FailureType = Literal["left-out", "faulty-synonym", "added"]
@@ -63,17 +65,35 @@ class Rating:
     overruled: Review | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Check:
+    """One person's word on whether an output kept the meaning and, if not, on the words that lost it."""
+
+    split: Split
+    pair: str
+    annotator: str
+    harmed: bool
+    complex_spans: tuple[Span, ...] = ()
+    simple_spans: tuple[Span, ...] = ()
+    seconds: float | None = None
+    id: str = ""
+    created: datetime | None = None
+    overruled: Review | None = None
+
+
 @dataclass(frozen=True)
 class Answers:
-    """All that people said about a study's pairs, what they were shown, and what could not be read."""
+    """All that people and the judge said about a study's pairs, what they were shown, and what could not be read."""
 
     annotations: list[Annotation] = field(default_factory=list)
     ratings: list[Rating] = field(default_factory=list)
     sides: dict[SideKey, Side] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+    checks: list[Check] = field(default_factory=list)
+    judgements: dict[PairKey, Judgement] = field(default_factory=dict)
 
 
-Answer = TypeVar("Answer", Annotation, Rating)
+Answer = TypeVar("Answer", Annotation, Rating, Check)
 
 
 def latest(answers: Iterable[Answer]) -> list[Answer]:

@@ -52,6 +52,8 @@ class Pair(Record):
     grade: str | None = None
     operation: Operation | None = None
     failed: bool | None = None
+    harmed: bool | None = None
+    """People's verdict from elsewhere on whether the output gets the meaning wrong."""
 
 
 class Relevance(Record):
@@ -138,6 +140,7 @@ class Side(Explanation):
     grade: str | None = None
     operation: Operation | None = None
     failed: bool | None = None
+    harmed: bool | None = None
     other_human_rules: tuple[str, ...] | None = None
     """The suggested rules of a second reference: what one human scores against another."""
 

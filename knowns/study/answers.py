@@ -5,7 +5,7 @@ from pathlib import Path
 
 from analysis.protocol import ProtocolSettings
 from converters.errors import InputError
-from converters.io.votes import read_answers, read_sides
+from converters.io.votes import read_answers, read_judgements, read_sides
 from converters.records.answers import Answers, latest
 from converters.records.checking import checking
 from converters.records.pairs import Side, SideKey
@@ -43,7 +43,8 @@ def gather(study: StudyFolder) -> Answers:
         sides.setdefault(key, side)  # imported in Label Studio
     annotations = latest([*earlier.annotations, *exported.annotations])
     annotations = [replace(annotation, failure=sides[annotation.key].failed) for annotation in annotations]
-    return Answers(annotations, latest([*earlier.ratings, *exported.ratings]), sides, exported.problems)
+    ratings = latest([*earlier.ratings, *exported.ratings])
+    return Answers(annotations, ratings, sides, exported.problems, judgements=read_judgements(study.judgements))
 
 
 def inherited(study: StudyFolder, sides: dict[SideKey, Side]) -> Answers:

@@ -81,6 +81,10 @@ class StudyFolder:
         return self.work / "pairs.jsonl"
 
     @property
+    def judgements(self) -> Path:
+        return self.work / "judgements.jsonl"
+
+    @property
     def inherited(self) -> Path:
         """The answers of the study that this one was made from."""
         return self.work / "inherited" / "votes.csv"

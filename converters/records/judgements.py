@@ -1,0 +1,40 @@
+"""What a judge said of an output. None of it goes into a task's data, which annotators can read."""
+
+from converters.records.base import Record
+from converters.records.pairs import PairKey, Split
+from converters.text.words import Span
+
+FLAG_FROM = 0.5
+"""An output or a reason with this much harm is flagged."""
+
+
+class Reason(Record):
+    """One thing that may be wrong with an output, and where. `type` is a key of `converters.text.faults.FAULTS`."""
+
+    type: str
+    text: str
+    harm: float
+    complex_spans: tuple[Span, ...] = ()
+    simple_spans: tuple[Span, ...] = ()
+
+
+class Judgement(Record):
+    """`harm` orders outputs by how likely they are to get the meaning wrong. It is no rate.
+
+    An output that was not judged has no `harm`, and `problem` says why. Reasons come worst first.
+    """
+
+    id: str
+    split: Split = "test"
+    harm: float | None = None
+    reasons: tuple[Reason, ...] = ()
+    judge: str | None = None
+    problem: str | None = None
+
+    @property
+    def pair_key(self) -> PairKey:
+        return self.split, self.id
+
+    @property
+    def is_flagged(self) -> bool:
+        return (self.harm or 0) >= FLAG_FROM
