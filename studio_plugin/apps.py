@@ -7,7 +7,7 @@ class StudioPluginConfig(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
-        from studio_plugin import actions, signals, uploads
+        from studio_plugin.hooks import actions, signals, uploads
 
         actions.register()
         signals.connect()

@@ -25,7 +25,7 @@ def main(address: str | None = None) -> None:
     if not is_database_synchronized("default"):
         call_command("migrate", verbosity=0)
 
-    from studio_plugin import team
+    from studio_plugin.work import team
 
     team.ensure_owner(*(os.environ[f"LABEL_STUDIO_{name}"] for name in ("USERNAME", "PASSWORD", "USER_TOKEN")))
     if (inherited := Path(settings.BASE_DATA_DIR, INHERITED_ACCOUNTS)).exists():

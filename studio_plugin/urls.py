@@ -1,7 +1,7 @@
 from core.urls import urlpatterns as stock
 from django.urls import path
 
-from studio_plugin import api, pages
+from studio_plugin.views import api, pages
 
 urlpatterns = [
     path("heidi-tips/", pages.no_tips),

@@ -8,9 +8,9 @@ from data_manager.actions import check_action_permission, register_action
 from rest_framework.exceptions import ValidationError
 
 from converters.errors import InputError
-from studio_plugin import team
-from studio_plugin.assignment import assign
 from studio_plugin.models import Board, User
+from studio_plugin.work import team
+from studio_plugin.work.assignment import assign
 
 _BYPASS_THE_PLACES = {"predictions_to_annotations", "propagate_annotations", "remove_duplicates"}
 

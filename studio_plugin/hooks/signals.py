@@ -6,9 +6,9 @@ from django.db.models.signals import post_delete, post_save
 from ml.models import MLBackend, create_ml_webhook
 from tasks.models import Task
 
-from studio_plugin import places
-from studio_plugin.imports import item_for, state_of
+from studio_plugin.hooks.imports import item_for, state_of
 from studio_plugin.models import Board, Item, Study, Work
+from studio_plugin.work import places
 
 
 def connect() -> None:

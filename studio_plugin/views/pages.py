@@ -10,8 +10,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from converters.errors import InputError
 from converters.io.tables import csv_lines
-from studio_plugin import progress, submission, team
 from studio_plugin.models import Member, Study, Work
+from studio_plugin.work import progress, submission, team
 
 _PAY_COLUMNS = ("email", "paid_tasks", "rejected", "minutes", "pay")
 

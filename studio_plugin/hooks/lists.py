@@ -6,9 +6,9 @@ from data_manager.models import View
 from django.http import JsonResponse
 from users.serializers import UserSerializer
 
-from studio_plugin.labelling import FOR_MANAGERS, HOW_TO_START, Call, Response, next_task
+from studio_plugin.hooks.labelling import FOR_MANAGERS, HOW_TO_START, Call, Response, next_task
 from studio_plugin.models import Board, Practice, Work
-from studio_plugin.places import Refused
+from studio_plugin.work.places import Refused
 
 _PAGE = 30
 _PROFILE = {"first_name", "last_name", "phone", "allow_newsletters", "username"}

@@ -10,7 +10,7 @@ from converters.studio.results import Result, read_rules
 from label_configs.interfaces import render_text
 from label_configs.practice import KeyedTask
 from studio_plugin.models import Attempt, Board, Member, Practice, Work
-from studio_plugin.places import Refused
+from studio_plugin.work.places import Refused
 
 _KNOWN_ANSWER_MARK = 0.75
 """Below the pass mark, because a known-answer task gives no second try."""

@@ -17,7 +17,7 @@ from converters.records.pairs import SPLITS
 from converters.studio.exports import task_side
 from converters.text.words import same_sentence
 from label_configs.tasks import is_waiting, unprepared_data
-from studio_plugin.backend import nudge
+from studio_plugin.hooks.backend import nudge
 from studio_plugin.models import Board, Item
 
 

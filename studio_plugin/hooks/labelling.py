@@ -14,9 +14,10 @@ from tasks.serializers import AnnotationDraftSerializer, AnnotationSerializer
 from webhooks.utils import emit_webhooks_for_instance
 
 from converters.errors import InputError
-from studio_plugin import backend, practice, stream, submission
+from studio_plugin.hooks import backend
 from studio_plugin.models import Board, Item, Member, Practice, Work
-from studio_plugin.places import Refused
+from studio_plugin.work import practice, stream, submission
+from studio_plugin.work.places import Refused
 
 Response = Any
 FOR_MANAGERS = "Only a manager can do this."

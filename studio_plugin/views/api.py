@@ -19,9 +19,10 @@ from converters.records.base import VERSION, Record
 from converters.records.checking import describe
 from converters.studio import exports
 from label_configs.practice import KeyedTask
-from studio_plugin import assignment, backend, places, practice, progress, submission, team
-from studio_plugin.imports import item_for
+from studio_plugin.hooks import backend
+from studio_plugin.hooks.imports import item_for
 from studio_plugin.models import Board, Item, Member, Study, Work
+from studio_plugin.work import assignment, places, practice, progress, submission, team
 
 Role = Literal["annotator", "manager"]
 

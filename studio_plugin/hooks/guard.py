@@ -10,10 +10,10 @@ from jwt_auth.auth import TokenAuthenticationPhaseout
 from rest_framework.exceptions import AuthenticationFailed
 
 from converters.errors import InputError
-from studio_plugin import labelling, lists
-from studio_plugin.labelling import FOR_MANAGERS, Call, Response
+from studio_plugin.hooks import labelling, lists
+from studio_plugin.hooks.labelling import FOR_MANAGERS, Call, Response
 from studio_plugin.models import Member
-from studio_plugin.places import Refused
+from studio_plugin.work.places import Refused
 
 Handler = Callable[[Call], Response]
 

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.utils import timezone
 
-from studio_plugin import places, practice
 from studio_plugin.models import Board, Item, Member, Practice, Work
-from studio_plugin.places import Refused
+from studio_plugin.work import places, practice
+from studio_plugin.work.places import Refused
 
 _NOT_YOURS = "This task is not yours to do: it is complete, taken, assigned to others, or not ready."
 

@@ -13,8 +13,8 @@ from rest_framework.authtoken.models import Token
 from users.models import User as Account
 
 from converters.errors import InputError
-from studio_plugin import places
 from studio_plugin.models import Member, Seat, Study, User, Work
+from studio_plugin.work import places
 
 
 @transaction.atomic

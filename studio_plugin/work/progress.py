@@ -14,8 +14,8 @@ from converters.records.pairs import INTERFACES, Candidate
 from converters.studio.exports import PROJECTS
 from converters.studio.results import read_rules
 from converters.text.rules import RULE_TYPES
-from studio_plugin import places, team
 from studio_plugin.models import ACCEPTED, Attempt, Board, Member, Practice, Study, Work
+from studio_plugin.work import places, team
 
 
 def status(study: Study) -> dict[str, Any]:

@@ -15,9 +15,9 @@ from converters.records.pairs import Side
 from converters.studio.exports import task_side
 from converters.studio.results import Result, read_marks, read_rules
 from label_configs.tasks import review_task
-from studio_plugin import places
 from studio_plugin.models import ACCEPTED, Item, Member, Work
-from studio_plugin.stream import check_may_answer, turn
+from studio_plugin.work import places
+from studio_plugin.work.stream import check_may_answer, turn
 
 
 def submit(item: Item, member: Member, result: Result, *, is_skip: bool) -> Any:

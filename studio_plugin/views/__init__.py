@@ -1,0 +1,1 @@
+"""The plugin's own pages, and the routes that the `knowns` command calls."""

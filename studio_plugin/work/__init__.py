@@ -1,0 +1,1 @@
+"""Who gets which task, whether an answer counts, and what it earns."""
