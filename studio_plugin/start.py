@@ -10,8 +10,7 @@ import sys
 from pathlib import Path
 
 from studio_plugin.environment import prepare
-
-INHERITED_ACCOUNTS = "accounts.json"
+from studio_plugin.handover import INHERITED_ACCOUNTS
 
 
 def main(address: str | None = None) -> None:
