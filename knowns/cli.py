@@ -7,7 +7,7 @@ import sys
 import typer
 
 from converters.errors import KnownsError
-from knowns.commands import analysing, explaining, ppdb, serving, simplifier, studies, team
+from knowns.commands import analysing, comparing, explaining, ppdb, serving, simplifier, studies, team
 from knowns.console import warn
 
 app = typer.Typer(
@@ -28,7 +28,7 @@ for command in (
     team.status,
     serving.export,
     analysing.analyze,
-    analysing.compare,
+    comparing.compare,
     analysing.convert,
     analysing.score,
     explaining.explain,
