@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from converters.records.pairs import Candidate, Explanation
-from converters.studio.results import HARMFUL, choice_id
+from converters.studio.results import HARMFUL, change_id, choice_id
+from converters.text.glossary import plain_name
 from converters.text.rules import RULE_TYPES, RuleSide, Slot, parse_rule, side_words
 from converters.text.words import Span, literal, quote
-from label_configs.glossary import plain_name
 from label_configs.interfaces import render_text
 
 HOTKEYS = "1234567890qwertyuiop"
@@ -56,6 +56,17 @@ def choices(explanation: Explanation, *, can_be_harmful: bool) -> dict[str, list
             box = {"value": value + HARMFUL, "html": render_text("harmful.html")}
             lists[candidate.type].append(box | ({"hotkey": f"shift+{key}"} if key else {}))
     return lists
+
+
+def change_choices(pair: Explanation, changes: list[Candidate]) -> list[dict[str, Any]]:
+    """The values of a Check's `changes` control."""
+    listed = []
+    for number, change in enumerate(changes):
+        key = HOTKEYS[number : number + 1]
+        html = describe(pair, change.model_copy(update={"type": "lexical", "rule_file": None}), number=number, key=key)
+        value = change_id(change.complex_spans, change.simple_spans)
+        listed.append({"value": value, "html": html} | ({"hotkey": key} if key else {}))
+    return listed
 
 
 def describe(

@@ -4,9 +4,10 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from converters.records.pairs import INTERFACES
 from converters.records.protocols import DEFAULT_PROTOCOL, PROTOCOLS
 from converters.studio.exports import Project
-from label_configs.glossary import GLOSSARY
+from converters.text.glossary import GLOSSARY
 
 _templates = Environment(
     loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -23,9 +24,11 @@ def render_text(template: str, **values: Any) -> str:
 
 
 def label_config(project: Project, protocol: str = DEFAULT_PROTOCOL) -> str:
-    template = f"{project}.xml" if project in ("rating", "review") else "rules.xml"
-    return render(template, shows_saliency=project == "really-know", is_standard=protocol == DEFAULT_PROTOCOL)
+    template = "rules.xml" if project in INTERFACES else f"{project}.xml"
+    return render(template, shows_saliency=project == "really-know", design=PROTOCOLS[protocol])
 
 
-def instructions(project: Project, protocol: str = DEFAULT_PROTOCOL) -> str:
-    return render("instructions.html", project=project, design=PROTOCOLS[protocol], glossary=GLOSSARY)
+def instructions(project: Project, protocol: str = DEFAULT_PROTOCOL, least_seconds: float = 0) -> str:
+    """`least_seconds` is the time under which an answer in this project does not count."""
+    design = PROTOCOLS[protocol]
+    return render("instructions.html", project=project, design=design, glossary=GLOSSARY, least_seconds=least_seconds)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -13,12 +13,12 @@ from converters.records.base import Record, digest
 from converters.records.checking import checking
 from converters.records.pairs import Candidate, Interface, Provenance, RuleText, Saliency, Side, plain_kind
 from converters.records.protocols import DEFAULT_PROTOCOL
-from converters.studio.results import choice_id
+from converters.studio.results import KEPT, LOST, Result, change_id, choice_id, read_check, read_rules
 from converters.text.rules import RULE_TYPES, RuleType, parse_rule, side_words
-from converters.text.words import Span, penn, tokens
+from converters.text.words import Span, overlaps, penn, tokens
 from label_configs.choices import describe
 from label_configs.interfaces import render_text
-from label_configs.tasks import rules_task
+from label_configs.tasks import check_task, rules_task
 
 BUNDLED_TRAINING = Path(str(files(__package__) / "training.json"))
 
@@ -34,9 +34,12 @@ class KeyedRule(Record, extra="allow"):
 
 
 class KeyedTask(Record):
-    """A task with its answer key. Only `data` may reach an annotator before a try."""
+    """A task with its answer key. Only `data` may reach an annotator before a try.
 
-    interface: Interface
+    In a Check the rules are the changes, and a right one is one that lost the meaning.
+    """
+
+    interface: Interface | Literal["check"]
     complex: str = Field(min_length=1)
     simple: str = Field(min_length=1)
     saliency: tuple[Saliency, ...] = ()
@@ -49,7 +52,7 @@ class KeyedTask(Record):
     def side(self, protocol: str = DEFAULT_PROTOCOL) -> Side:
         return Side(
             id=self.id,
-            interface=self.interface,
+            interface="really-know" if self.interface == "check" else self.interface,
             split="valid",
             complex=self.complex,
             simple=self.simple,
@@ -59,11 +62,30 @@ class KeyedTask(Record):
         )
 
     def data(self, protocol: str) -> dict[str, Any]:
-        data: dict[str, Any] = rules_task(self.side(protocol))["data"]
+        data: dict[str, Any] = (check_task if self.interface == "check" else rules_task)(self.side(protocol))["data"]
         return data
 
+    def chosen(self, result: Result) -> list[str]:
+        """The rules that an answer chose. In a Check, its verdict and the changes whose words it pointed at."""
+        side = self.side()
+        if self.interface != "check":
+            return [choice.rule for choice in read_rules(result, side.candidates).choices]
+        try:
+            said = read_check(result, side)
+        except InputError:
+            return []
+        return [LOST if said["harmed"] else KEPT] + [
+            keyed.rule
+            for keyed, change in zip(self.candidates, side.candidates, strict=True)
+            if overlaps(change.complex_spans, said["complex_spans"])
+            or overlaps(change.simple_spans, said["simple_spans"])
+        ]
+
     def score(self, chosen: Collection[str]) -> float:
-        """The share of the offered rules that were rightly ticked or rightly left."""
+        """The share of the offered rules that were rightly ticked or rightly left. A Check is right or wrong."""
+        if self.interface == "check":
+            at_fault = {keyed.rule for keyed in self.candidates if keyed.right}
+            return float(not at_fault.isdisjoint(chosen) if at_fault else KEPT in chosen)
         return sum(keyed.right == (keyed.rule in chosen) for keyed in self.candidates) / len(self.candidates)
 
     def found(self, chosen: Collection[str]) -> dict[RuleType, tuple[int, int]]:
@@ -74,17 +96,20 @@ class KeyedTask(Record):
 
     def feedback(self, chosen: Collection[str], pass_mark: float) -> str:
         """HTML that colours each choice by how it was answered, and gives a hint for each mistake."""
-        side = self.side()
+        side, is_check = self.side(), self.interface == "check"
         marks = [
             {
-                "id": choice_id(keyed.rule),
+                "id": change_id(candidate.complex_spans, candidate.simple_spans) if is_check else choice_id(keyed.rule),
                 "is_right": keyed.right == (keyed.rule in chosen),
                 "was_ticked": keyed.rule in chosen,
+                "should_be_ticked": keyed.right,
                 "hint": keyed.hint,
                 "html": describe(side, candidate),
             }
             for keyed, candidate in zip(self.candidates, side.candidates, strict=True)
         ]
+        if is_check:
+            return render_text("check_feedback.html", marks=marks, said_kept=KEPT in chosen)
         return render_text("feedback.html", marks=marks, score=self.score(chosen), pass_mark=pass_mark)
 
     def _candidate(self, number: int, keyed: KeyedRule) -> Candidate:
@@ -96,6 +121,7 @@ class KeyedTask(Record):
         derived = {
             "kind": "split" if stops else kind,
             "group": number,
+            "suggested": self.interface == "check",
             "complex_spans": [] if stops else _find(old, self.complex),
             "simple_spans": _find(["."] if stops else new, self.simple),
         }

@@ -1,17 +1,18 @@
 """Tasks as Label Studio imports them: a side's record, plus what its interface displays."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from converters.records.base import FORMAT
-from converters.records.pairs import Explanation, Side
+from converters.records.pairs import INTERFACES, Explanation, Side
 from converters.records.protocols import design_of
-from converters.studio.exports import Project, ReviewItem
+from converters.studio.exports import ReviewItem
+from converters.text.glossary import plain_name
 from converters.text.highlights import differences, pieces
 from converters.text.words import literal
-from label_configs.choices import choices, options
-from label_configs.glossary import plain_name
+from label_configs.changes import changes
+from label_configs.choices import Option, change_choices, choices, options
 from label_configs.interfaces import render_text
 
 Task = dict[str, Any]
@@ -20,7 +21,7 @@ Task = dict[str, Any]
 def rules_task(side: Side) -> Task:
     """A Really-Know or Should-Know task."""
     display = {
-        "sentences_html": _sentences(side, side.interface),
+        "sentences_html": _sentences(side, side.interface, options(side)),
         "saliency_html": render_text("saliency.html", side=side),
         "trees_html": render_text("trees.html", trees=[_nested(tree) for tree in side.trees or ()]),
         **choices(side, can_be_harmful=design_of(side).harmful_marks),
@@ -32,6 +33,15 @@ def rating_task(side: Side) -> Task:
     """A Rating task, from a Really-Know side."""
     side = side.model_copy(update={"saliency": (), "trees": None, "notes": ()})
     return _task(side, {"interface": "rating", "sentences_html": _sentences(side, "rating")})
+
+
+def check_task(side: Side) -> Task:
+    """A Check task, from a Really-Know side. It needs no reference and no candidates."""
+    side = side.model_copy(update={"saliency": (), "trees": None, "notes": ()})
+    found = changes(side)
+    offered = [Option(change, change.complex_spans, change.simple_spans) for change in found]
+    display = {"sentences_html": _sentences(side, "check", offered), "changes": change_choices(side, found)}
+    return _task(side, {"interface": "check"} | display)
 
 
 def review_task(side: Side, rule: str, chosen_by: int, out_of: int) -> Task:
@@ -46,7 +56,7 @@ def review_task(side: Side, rule: str, chosen_by: int, out_of: int) -> Task:
 def unprepared_data(fields: Mapping[str, Any], problem: str | None = None) -> dict[str, Any]:
     """The data of a task that has no choices yet, or that can have none for the reason given."""
     display = {"sentences_html": render_text("unprepared.html", problem=problem), "saliency_html": "", "trees_html": ""}
-    return {"simple": "", **fields, **display, "lexical": [], "syntactic": []} | (
+    return {"simple": "", **fields, **display, "lexical": [], "syntactic": [], "changes": []} | (
         {"problem": problem} if problem else {}
     )
 
@@ -63,16 +73,15 @@ def _task(side: Side, display: Mapping[str, Any]) -> Task:
     return {"data": data} | ({} if failed is None else {"meta": {"failed": failed}})
 
 
-def _sentences(explanation: Explanation, project: Project) -> str:
+def _sentences(explanation: Explanation, project: str, offered: Sequence[Option] = ()) -> str:
     dropped, added = differences(explanation.complex, explanation.simple)
-    offered = options(explanation) if project != "rating" else []
     return render_text(
         "sentences.html",
         old=pieces(explanation.complex, dropped, [option.complex_spans for option in offered]),
         new=pieces(explanation.simple, added, [option.simple_spans for option in offered]),
         is_human=project == "should-know",
         notes=explanation.notes,
-        has_no_choices=project != "rating" and not offered,
+        has_no_choices=project in INTERFACES and not explanation.candidates,
     )
 
 

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
-from converters.text.words import Span, tokens
+from converters.text.words import Span, Word, tokens
 
 
 class Piece(NamedTuple):
@@ -15,15 +15,22 @@ class Piece(NamedTuple):
     """Which of the given lists of spans cover this piece."""
 
 
-def differences(complex_text: str, simple_text: str) -> tuple[list[Span], list[Span]]:
-    """What is not in both sentences in the same order. It hints at no particular rule."""
+def changed_runs(complex_text: str, simple_text: str) -> list[tuple[list[Word], list[Word]]]:
+    """Each stretch of tokens that is not in both sentences in the same order, with what stands in its place."""
     old, new = tokens(complex_text), tokens(simple_text)
     matcher = SequenceMatcher(a=[t.key for t in old], b=[t.key for t in new], autojunk=False)
-    changes = [(old[a:b], new[c:d]) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"]
-    return (
-        [(run[0].start, run[-1].end) for run, _ in changes if run],
-        [(run[0].start, run[-1].end) for _, run in changes if run],
-    )
+    return [(old[a:b], new[c:d]) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"]
+
+
+def differences(complex_text: str, simple_text: str) -> tuple[list[Span], list[Span]]:
+    """Where the changed runs lie in each sentence. It hints at no particular rule."""
+    runs = changed_runs(complex_text, simple_text)
+    return [span for run, _ in runs for span in extent(run)], [span for _, run in runs for span in extent(run)]
+
+
+def extent(run: Sequence[Word]) -> tuple[Span, ...]:
+    """From the first word to the last, or nothing."""
+    return ((run[0].start, run[-1].end),) if run else ()
 
 
 def pieces(text: str, changed: Sequence[Span], marked: Sequence[Sequence[Span]] = ()) -> list[Piece]:

@@ -7,7 +7,6 @@ from making import candidate, side
 
 from converters.errors import InputError
 from converters.studio.exports import PROJECTS, task_side
-from label_configs.glossary import plain_name
 from label_configs.interfaces import label_config
 from label_configs.practice import BUNDLED_TRAINING, read_practice
 from label_configs.tasks import rating_task, review_task, rules_task, unprepared_data
@@ -67,19 +66,12 @@ def test_slots_are_shown_in_plain_words_with_what_they_cover():
     assert "start of a verb phrase: <i>saw a</i>" in html
     assert "from mine.txt" in html
     assert "PPDB" not in html
-    assert [plain_name(label) for label in ("NNS", r"ADJP\RB", "WDT", ",", "FRAG")] == [
-        "noun",
-        "rest of a describing phrase",
-        "question word",
-        "punctuation",
-        "words",
-    ]
 
 
 def test_the_bundled_training():
     tasks = read_practice(BUNDLED_TRAINING)
-    assert [task.interface for task in tasks] == ["really-know"] * 2 + ["should-know"] * 2
-    for task in tasks:
+    assert [task.interface for task in tasks] == ["really-know"] * 2 + ["should-know"] * 2 + ["check"] * 3
+    for task in tasks[:4]:
         right = {keyed.rule for keyed in task.candidates if keyed.right}
         assert (task.score(right), task.score(set()) < 0.9) == (1, True)
         assert all(

@@ -50,7 +50,7 @@ def test_skips_and_drafts_are_no_votes_and_the_latest_counts_once(export):
     )
     answers = read_exports([later, earlier, later])
     assert [(a.annotator, a.choices, a.failure) for a in answers.annotations] == [
-        ("7", (Choice("big → large", harmful=True, group="0"),), True),
+        ("7", (Choice("big → large", harmful=True, group="0"), Choice("a → ∅", harmful=True, group="1")), True),
         ("9", (), True),
     ]
     assert answers.problems == []

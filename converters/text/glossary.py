@@ -1,4 +1,4 @@
-"""Syntactic labels in plain words."""
+"""Syntactic labels in plain words, the same for annotators and in reports."""
 
 from typing import NamedTuple
 
@@ -30,6 +30,7 @@ GLOSSARY = {
     "W": Term("question word", "a word that opens a question or a side clause", "which"),
     "X": Term("words", "any words at all", "…"),
 }
+_ANY, _PUNCTUATION = GLOSSARY["X"].name, "punctuation"
 _ALIKE = {"MD": "VB", "TO": "IN", "QP": "CD", "NX": "NP", "NML": "NP", "PRT": "RB", "PDT": "DT"}
 
 
@@ -37,9 +38,16 @@ def plain_name(label: str) -> str:
     r"""`VP/NP` is the start of a verb phrase, and `VP\VB` the rest of one."""
     for mark, part in (("/", "start"), ("\\", "rest")):
         if (whole := label.partition(mark)[0]) != label and whole:
-            name = plain_name(whole)
-            return name if name == GLOSSARY["X"].name else f"{part} of {'an' if name[0] in 'aeiou' else 'a'} {name}"
+            return _ANY if plain_name(whole) == _ANY else f"{part} of {in_a_sentence(whole)}"
     if not any(map(str.isalpha, label)) or label.startswith("-"):
-        return "punctuation"
+        return _PUNCTUATION
     label = _ALIKE.get(label, label)
     return GLOSSARY[max((known for known in GLOSSARY if label.startswith(known)), key=len, default="X")].name
+
+
+def in_a_sentence(label: str) -> str:
+    """The plain name with its article: "leave out *an adjective*", "move *several words*"."""
+    name = plain_name(label)
+    if name in (_ANY, _PUNCTUATION):
+        return "several words" if name == _ANY else name
+    return f"{'the' if name.startswith(('start of', 'rest of')) else 'an' if name[0] in 'aeiou' else 'a'} {name}"
