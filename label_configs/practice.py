@@ -8,7 +8,8 @@ from typing import Any, Literal
 from pydantic import Field
 
 from converters.errors import InputError
-from converters.io.tables import exactly, read_table
+from converters.io.headings import exactly
+from converters.io.tables import read_table
 from converters.records.base import Record, digest
 from converters.records.checking import checking
 from converters.records.pairs import Candidate, Interface, Provenance, RuleText, Saliency, Side, plain_kind

@@ -11,7 +11,7 @@ from analysis.estimates.unknowns import ClassedRule
 from analysis.report.summary import summary
 from analysis.report.tables import Workbook
 from converters.io.files import write_json, write_text
-from converters.io.tables import write_csv
+from converters.io.safe_csv import write_csv
 from converters.text.highlights import Piece, pieces
 from converters.text.rules import RuleSide, Slot, parse_rule, side_words
 from converters.text.words import literal, overlaps

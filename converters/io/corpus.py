@@ -10,7 +10,8 @@ from pathlib import Path
 
 from converters.errors import InputError
 from converters.io.files import read_text, tidy
-from converters.io.tables import Row, read_table
+from converters.io.rows import Row
+from converters.io.tables import read_table
 from converters.records.pairs import MAX_CHARACTERS, Pair
 from converters.text.operations import OPERATIONS
 

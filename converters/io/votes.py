@@ -10,7 +10,10 @@ from typing import Any, TypeVar
 
 from converters.errors import InputError
 from converters.io.files import parse_json, read_text, write_json_lines
-from converters.io.tables import Row, exactly, read_table, unescape, write_csv
+from converters.io.headings import exactly
+from converters.io.rows import Row
+from converters.io.safe_csv import unescape, write_csv
+from converters.io.tables import read_table
 from converters.records.answers import FAILURE_TYPES, SCALES, Annotation, Answers, Choice, Rating, latest
 from converters.records.base import Problem, Record
 from converters.records.checking import checking

@@ -19,7 +19,7 @@ def convert(
     output: a.Output,
 ) -> None:
     """Turn Label Studio exports into votes.csv, ratings.csv and pairs.jsonl."""
-    from converters.io.tables import write_csv
+    from converters.io.safe_csv import write_csv
     from converters.io.votes import write_answers
     from converters.studio.exports import read_exports
 

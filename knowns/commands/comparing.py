@@ -22,7 +22,7 @@ def compare(
 ) -> None:
     """Show what B fixed, kept and newly broke, judging both by A's protocol and thresholds."""
     from analysis.estimates import comparison
-    from converters.io.tables import write_csv
+    from converters.io.safe_csv import write_csv
     from knowns.study.answers import open_answers
 
     (before, protocol), (after, _) = open_answers(first), open_answers(second)

@@ -93,7 +93,7 @@ def prepare(
 
 
 def _select(study: "StudyFolder", practice: int) -> None:
-    from converters.io.tables import write_csv
+    from converters.io.safe_csv import write_csv
     from converters.studio.exports import PROJECTS
     from knowns.study.selection import write_tasks
 

@@ -20,7 +20,8 @@ from isal import igzip, igzip_lib
 
 from converters.errors import InputError
 from converters.io.files import decode, wide_encoding
-from converters.io.tables import heading, unescape
+from converters.io.headings import heading
+from converters.io.safe_csv import unescape
 
 Line = tuple[str, str, float]
 """A phrase, its paraphrase, and a score that is higher for a better rule."""

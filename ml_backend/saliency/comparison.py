@@ -7,7 +7,8 @@ from pathlib import Path
 from statistics import fmean, median
 
 from converters.errors import InputError
-from converters.io.tables import exactly, read_table
+from converters.io.headings import exactly
+from converters.io.tables import read_table
 from converters.records.base import Record
 from converters.records.checking import checking
 from converters.records.pairs import Pair

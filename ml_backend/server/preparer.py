@@ -12,7 +12,8 @@ from typing import Any
 
 from converters.errors import InputError
 from converters.io.corpus import column_name, pair_from_row
-from converters.io.tables import Row, named_cells
+from converters.io.headings import named_cells
+from converters.io.rows import Row
 from converters.records.base import VERSION, digest
 from converters.records.pairs import SPLITS, Pair, Side, Split
 from converters.studio.client import Studio, StudioError

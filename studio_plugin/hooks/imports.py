@@ -10,7 +10,8 @@ from tasks.serializers import BaseTaskSerializer, BaseTaskSerializerBulk
 
 from converters.errors import InputError
 from converters.io.corpus import column_name, pair_from_row
-from converters.io.tables import Row, named_cells
+from converters.io.headings import named_cells
+from converters.io.rows import Row
 from converters.records.base import digest
 from converters.records.checking import describe
 from converters.records.pairs import SPLITS

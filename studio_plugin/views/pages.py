@@ -9,7 +9,7 @@ from django.http import HttpResponse, HttpResponseBadRequest, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from converters.errors import InputError
-from converters.io.tables import csv_lines
+from converters.io.safe_csv import csv_lines
 from studio_plugin.models import Member, Study, Work
 from studio_plugin.work import progress, submission, team
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from converters.errors import InputError
 from converters.io.corpus import read_aligned, read_corpus, unusable
-from converters.io.tables import escape, unescape
+from converters.io.safe_csv import escape, unescape
 from converters.records.pairs import Pair
 
 CLEAN = 'id,complex,simple,reference\n007,"A café, NA.",NA,null\n8,"Say ""hi"".",Hi.,Hello.\n'
