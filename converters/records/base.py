@@ -1,24 +1,36 @@
 """What all records share."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 FORMAT = 1
 VERSION = version("label-studio-knowns")
 MAX_REQUEST_BYTES = 64 * 2**20
 
+Fields = dict[str, Any]
 
-def _known_format(number: int) -> int:
-    if number != FORMAT:
-        raise ValueError(f"this is format {number}, and this version of Knowns reads format {FORMAT}; upgrade Knowns")
-    return number
+UPGRADES: dict[int, Callable[[str, Fields], Fields]] = {}
+"""For each format before the present one, the step to the next. A step is told which kind of record it has."""
 
 
-Format = Annotated[int, AfterValidator(_known_format)]
+def brought_forward(kind: str, fields: Fields) -> Fields:
+    """A stored record's fields as the present format has them. Raises ValueError for a format that cannot be read."""
+    number = int(fields["format"]) if str(fields["format"]).isdecimal() else 0
+    if number > FORMAT:
+        raise ValueError(
+            f"a newer Knowns wrote this, in format {number}. This is {VERSION}, which reads up to format {FORMAT}; "
+            "upgrade Knowns"
+        )
+    if number < 1:
+        raise ValueError(f"there is no format {fields['format']!r}")
+    for step in range(number, FORMAT):
+        fields = UPGRADES[step](kind, fields)
+    return fields | {"format": FORMAT}
 
 
 def digest(*parts: object) -> str:
@@ -32,6 +44,17 @@ class Record(BaseModel):
     def plain(self) -> dict[str, Any]:
         """The record as JSON values, without its absent fields."""
         return self.model_dump(mode="json", exclude_none=True)
+
+
+class Stored(Record):
+    """A record that outlives the version that wrote it."""
+
+    format: int = FORMAT
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_the_present_format(cls, fields: Any) -> Any:
+        return brought_forward(cls.__name__, fields) if isinstance(fields, dict) and "format" in fields else fields
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import AfterValidator
 
 from converters.errors import InputError
-from converters.records.base import FORMAT, VERSION, Format, Record
+from converters.records.base import VERSION, Record, Stored
 from converters.text.operations import Operation
 from converters.text.rules import RuleType, parse_rule
 from converters.text.words import Span, same_sentence
@@ -124,14 +124,13 @@ class Explanation(Record):
         return same_sentence(self.complex, self.simple)
 
 
-class Side(Explanation):
+class Side(Stored, Explanation):
     """One interface's view of a pair, which is a task's data and a line of `pairs.jsonl`.
 
     `simple` is the `output` in Really-Know and the `reference` in Should-Know. Each side knows both,
     so that one export shows when the other side needed no annotator.
     """
 
-    format: Format = FORMAT
     interface: Interface
     split: Split
     output: str | None = None

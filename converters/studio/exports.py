@@ -12,7 +12,7 @@ from converters.errors import InputError
 from converters.io.files import parse_json, read_text
 from converters.io.votes import parse_time
 from converters.records.answers import Annotation, Answers, Rating, Review, latest
-from converters.records.base import Format, Problem, Record
+from converters.records.base import Problem, Record, Stored
 from converters.records.checking import describe
 from converters.records.pairs import Interface, RuleText, Side, SideKey, Split
 from converters.studio.results import Reading, read_marks, read_rules, read_verdict
@@ -67,10 +67,9 @@ class _Submission(Record):
         }
 
 
-class ReviewItem(Record):
+class ReviewItem(Stored):
     """A Review task's data: one typed rule of one side."""
 
-    format: Format
     of: Interface
     split: Split
     id: str

@@ -13,7 +13,7 @@ from pydantic import BeforeValidator, Field, ValidationError, field_validator
 from analysis.protocol import Budget, ProtocolSettings, Quality
 from converters.errors import InputError
 from converters.io.files import read_text, write_text
-from converters.records.base import FORMAT, Format, Record
+from converters.records.base import FORMAT, Record, Stored
 from converters.records.checking import describe
 from converters.text.words import straighten
 from ml_backend.options import Method, check_prompt
@@ -52,8 +52,8 @@ class QualityFiles(Quality):
     known_answers: str = ""
 
 
-class Settings(Record, extra="forbid"):
-    format: Format
+class Settings(Stored, extra="forbid"):
+    format: int
     id: Annotated[str, Field(pattern=r"^[\w-]{0,64}$")] = ""
     data: Data
     model: Model = Model()
@@ -67,7 +67,7 @@ def read_settings(path: Path) -> Settings:
     try:
         return Settings.model_validate(_parse(text, path))
     except ValidationError as error:
-        key = str(error.errors()[0]["loc"][-1])
+        key = str(("format", *error.errors()[0]["loc"])[-1])
         line = next(
             (n for n, row in enumerate(text.split("\n"), 1) if re.match(rf"\s*\[?{re.escape(key)}\b", row)), None
         )

@@ -17,7 +17,7 @@ from wordfreq import word_frequency
 
 from converters.errors import InputError, choose
 from converters.io.files import replacing
-from converters.records.base import FORMAT
+from converters.records.base import FORMAT, brought_forward
 from converters.records.pairs import Pair
 from converters.text.words import sentences, words
 from ml_backend.runtime.encoder import encoder
@@ -155,7 +155,10 @@ def classify(folder: Path, task: str, texts: Sequence[str]) -> list[str]:
         raise InputError(
             f"has no {task} classifier. Add one: knowns simplifier classify TRAIN --test TEST -o {folder}", folder
         )
-    fitted = dict(np.load(folder / f"{task}.npz"))
+    try:
+        fitted = brought_forward("Classifier", dict(np.load(folder / f"{task}.npz")))
+    except ValueError as error:
+        raise InputError(str(error), folder / f"{task}.npz") from None
     kind = str(fitted["kind"])
     return _labels(kind, fitted, KINDS[kind].embed(texts)) if texts else []
 

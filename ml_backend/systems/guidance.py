@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 from converters.io.files import read_json, write_json
-from converters.records.base import FORMAT, Format, Record
+from converters.records.base import Stored
 from converters.records.checking import checking
 from converters.records.pairs import Pair
 from converters.text.operations import Operation
@@ -25,10 +25,9 @@ PLACES: dict[str, tuple[Place, Place]] = {
 _FILE = "guidance.json"
 
 
-class Guidance(Record):
+class Guidance(Stored):
     """`grade`, `operation` and `controls` are what the model is asked for where a pair does not say."""
 
-    format: Format = FORMAT
     kind: str
     prompt: str
     grades: tuple[str, ...] = ()
