@@ -3,13 +3,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 
-.PHONY: demo test lint bench programs
+.PHONY: demo test quick lint bench programs
 
 demo: .venv/installed
 	$(BIN)/knowns demo $(ARGS)
 
 test: lint programs .envs/label-studio-ml
 	$(BIN)/pytest $(ARGS)
+
+quick: lint
+	$(BIN)/pytest -m "not slow" $(ARGS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

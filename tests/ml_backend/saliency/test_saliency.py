@@ -17,6 +17,8 @@ from ml_backend.saliency.t5 import sweeps
 from ml_backend.saliency.table import saliency
 from ml_backend.systems.encoder_decoder import Simplifier
 
+pytestmark = pytest.mark.slow
+
 PAIRS = [
     Pair(
         id="1",

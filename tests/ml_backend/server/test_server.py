@@ -11,6 +11,8 @@ from servers import answers, free_port, running, wait_until
 from label_configs.interfaces import label_config
 from label_configs.tasks import unprepared_data
 
+pytestmark = pytest.mark.slow
+
 AUTH = ("anyone", "a-test-secret")
 
 

@@ -18,6 +18,8 @@ from ml_backend.simplifier.training import Recipe, train
 from ml_backend.systems.encoder_decoder import Simplifier
 from ml_backend.systems.guidance import PLACES
 
+pytestmark = pytest.mark.slow
+
 ROWS = [
     (complex_text.format(thing), simple_text.format(thing), grade)
     for thing in ("boat", "house", "horse", "lamp", "clock", "desk")
