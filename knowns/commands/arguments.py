@@ -36,7 +36,10 @@ RuleFiles = Annotated[list[Path] | None, Option("--ppdb", help="A rule file. Rep
 ProtocolName = Annotated[str | None, Option("--protocol", help="standard (the default), or thesis.")]
 Benepar = Annotated[Path | None, Option("--benepar", help="A benepar model's folder.")]
 Device = Annotated[str, Option("--device", help="auto, cpu, cuda or mps.")]
-WorkerCount = Annotated[int, Option("--workers", min=1, help="Processes to work in. Each loads the model.")]
+WorkerCount = Annotated[
+    int | None,
+    Option("--workers", min=1, help="Processes to work in. By default, as many as cores and free memory allow."),
+]
 Scheduler = Annotated[str | None, Option("--scheduler", metavar="ADDRESS", help="A Dask scheduler to work on.")]
 Draft = Annotated[bool, Option("--draft", help="Use the suggested candidates where nobody has voted.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]

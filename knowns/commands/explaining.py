@@ -52,7 +52,7 @@ def explain(
     protocol: a.ProtocolName = None,
     benepar: a.Benepar = None,
     device: a.Device = "auto",
-    workers: a.WorkerCount = 1,
+    workers: a.WorkerCount = None,
     scheduler: a.Scheduler = None,
 ) -> None:
     """Write each pair's rule candidates and, given a model, its saliency table. Run it again to resume."""

@@ -74,7 +74,7 @@ def init(
 
 
 def prepare(
-    folder: a.Folder, workers: a.WorkerCount = 1, scheduler: a.Scheduler = None, device: a.Device = "auto"
+    folder: a.Folder, workers: a.WorkerCount = None, scheduler: a.Scheduler = None, device: a.Device = "auto"
 ) -> None:
     """Generate missing outputs, explain each pair, write the tasks, and print the budget."""
     from knowns.study.folder import StudyFolder

@@ -1,10 +1,13 @@
 """Loading Hugging Face models."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from converters.errors import KnownsError
+from converters.records.base import digest
 
 
 def load(loader: Any, name: str, **options: Any) -> Any:
@@ -13,13 +16,11 @@ def load(loader: Any, name: str, **options: Any) -> Any:
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    try:
-        return loader.from_pretrained(name, local_files_only=_is_cached(name), **options)
-    except (OSError, ValueError):
+    with _or_refused(name):
         try:
+            return loader.from_pretrained(name, local_files_only=_is_cached(name), **options)
+        except (OSError, ValueError):
             return loader.from_pretrained(name, **options)
-        except (OSError, ValueError) as error:
-            raise KnownsError(f"The model {name!r} cannot be loaded: {str(error).splitlines()[0]}") from None
 
 
 def revision(name: str) -> str | None:
@@ -30,8 +31,44 @@ def revision(name: str) -> str | None:
             with path.open("rb") as file:
                 content.update(hashlib.file_digest(file, "sha256").digest())
         return content.hexdigest()[:16]
+    if not _cached_config(name):  # or the answer would change once the model is fetched
+        configuration(name)
     config = _cached_config(name)
     return config.parent.name if config else None
+
+
+def stamp(name: str | Path) -> str | None:
+    """Changes when a model does. Unlike a folder's `revision` it takes no time, and changes when the folder moves."""
+    if not Path(name).is_dir():
+        return revision(str(name))
+    files = [(path, path.stat()) for path in sorted(Path(name).iterdir()) if path.is_file()]
+    return digest(*((path, status.st_size, status.st_mtime_ns) for path, status in files))
+
+
+def configuration(name: str) -> Any:
+    from transformers import AutoConfig
+
+    return load(AutoConfig, name)
+
+
+def weights_gigabytes(name: str) -> float:
+    """In single precision. It needs only the model's configuration."""
+    import torch
+    from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM
+
+    config = configuration(name)
+    with torch.device("meta"), _or_refused(name):
+        model = (AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM).from_config(config)
+    return float(4 * model.num_parameters() / 2**30)
+
+
+@contextmanager
+def _or_refused(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # transformers passes on whatever its readers of weights and vocabularies raise
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise KnownsError(f"The model {name!r} cannot be loaded: {cause}") from None
 
 
 def _cached_config(name: str) -> Path | None:

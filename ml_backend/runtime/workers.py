@@ -11,6 +11,7 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExe
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -18,26 +19,38 @@ from converters.errors import KnownsError
 from converters.extras import require
 from converters.records.base import digest
 from converters.records.pairs import Pair
+from ml_backend.runtime.resources import Needs, cores, room_for
 
 CHUNK = 24
 """Pairs are worked on in the same chunks however many workers there are, so the results are the same."""
+REQUESTS = 8
+"""How many a remote job has under way, unless a number of workers is given."""
+_CHUNKS_THAT_REPAY_A_WORKER = 3
 
 _one_at_a_time = threading.Lock()  # a Dask worker's threads share one model, and its hooks
+_FINISHED = """
+    SELECT key FROM results AS kept
+    WHERE NOT EXISTS (SELECT 1 FROM json_each(kept.rows) WHERE json_extract(value, '$.problem') IS NOT NULL)
+"""
 
 
 class Work(Protocol):
     """What is done to each pair. It is pickled for the workers, so it holds settings and no models."""
 
     def __call__(self, pairs: Sequence[Pair]) -> list[list[dict[str, Any]]]:
-        """For each pair, its JSON rows."""
+        """For each pair, its JSON rows. A pair with a `problem` in a row is tried again by the next run."""
 
     def signature(self) -> str:
         """Changes with anything that would change the rows."""
 
+    def needs(self) -> Needs: ...
+
 
 @dataclass(frozen=True)
 class Workers:
-    count: int = 1
+    """With no `count`, there are as many as the machine has room for and the work repays."""
+
+    count: int | None = None
     scheduler: str | None = None
 
 
@@ -48,12 +61,12 @@ def run(
     signature = job.signature()
     keys = {pair.id: digest(signature, pair.model_dump_json()) for pair in pairs}
     with _store(checkpoint) as store:
-        done = {key for (key,) in store.execute("SELECT key FROM results")}
+        done = {key for (key,) in store.execute(_FINISHED)}
         # Sentences of like length pad less.
         missing = sorted((pair for pair in pairs if keys[pair.id] not in done), key=lambda pair: -len(pair.complex))
         count = len(pairs) - len(missing)
         report(count)
-        for chunk, results in _work(job, [missing[i : i + CHUNK] for i in range(0, len(missing), CHUNK)], workers):
+        for chunk, results in _work(job, missing, workers) if missing else ():
             rows = [(keys[pair.id], json.dumps(result)) for pair, result in zip(chunk, results, strict=True)]
             with store:
                 store.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", rows)
@@ -89,11 +102,19 @@ def _store(path: Path) -> Iterator[sqlite3.Connection]:
         raise KnownsError(f"{path}: {error}. What was finished is kept; run the command again to resume.") from None
 
 
-def _work(job: Work, chunks: list[list[Pair]], workers: Workers) -> Iterator[tuple[list[Pair], list[Any]]]:
-    if not chunks or (workers.count == 1 and not workers.scheduler):
+def _work(job: Work, pairs: list[Pair], workers: Workers) -> Iterator[tuple[list[Pair], list[Any]]]:
+    needs = job.needs()
+    if needs.is_remote:
+        with ThreadPool(workers.count or REQUESTS) as threads:  # unlike an executor's, these do not hold up an exit
+            yield from threads.imap_unordered(lambda pair: ([pair], job([pair])), pairs)
+        return
+    chunks = [pairs[start : start + CHUNK] for start in range(0, len(pairs), CHUNK)]
+    repaid = 1 if workers.scheduler else len(chunks) // _CHUNKS_THAT_REPAY_A_WORKER
+    count = workers.count or (min(repaid, room_for(needs)) if repaid > 1 else 1)
+    if count == 1 and not workers.scheduler:
         yield from ((chunk, _do(job, chunk)) for chunk in chunks)
         return
-    with _executor(workers) as (executor, size):
+    with _cluster(workers.scheduler, count) if workers.scheduler else _pool(count, needs.device) as (executor, size):
         running: dict[Future[list[Any]], list[Pair]] = {}
         waiting = chunks[::-1]
         while waiting or running:
@@ -105,23 +126,27 @@ def _work(job: Work, chunks: list[list[Pair]], workers: Workers) -> Iterator[tup
 
 
 @contextmanager
-def _executor(workers: Workers) -> Iterator[tuple[Executor, int]]:
-    if workers.scheduler:
-        require("cluster")
-        from distributed import Client
+def _cluster(scheduler: str, count: int) -> Iterator[tuple[Executor, int]]:
+    require("cluster")
+    from distributed import Client
 
-        try:
-            client = Client(workers.scheduler, timeout=15)
-        except (OSError, ValueError) as error:
-            raise KnownsError(f"The Dask scheduler at {workers.scheduler} cannot be reached: {error}") from None
-        with client:
-            yield client.get_executor(pure=False), max(workers.count, len(client.nthreads()))
-        return
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(workers.count, context, _start_worker, (max(1, cores // workers.count),))
     try:
-        yield pool, workers.count
+        client = Client(scheduler, timeout=15)
+    except (OSError, ValueError) as error:
+        raise KnownsError(f"The Dask scheduler at {scheduler} cannot be reached: {error}") from None
+    with client:
+        yield client.get_executor(pure=False), max(count, len(client.nthreads()))
+
+
+@contextmanager
+def _pool(count: int, device: str) -> Iterator[tuple[Executor, int]]:
+    from ml_backend.runtime.devices import pick_device
+
+    pick_device(device)  # here, where its complaint is heard
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(count, context, _start_worker, (max(1, cores() // count), device, context.Value("i")))
+    try:
+        yield pool, count
     except BrokenProcessPool:
         raise KnownsError(
             "A worker died, perhaps for lack of memory. Run again to resume, with fewer --workers."
@@ -132,12 +157,17 @@ def _executor(workers: Workers) -> Iterator[tuple[Executor, int]]:
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(threads: int) -> None:
+def _start_worker(threads: int, device: str, started: Any) -> None:
     import torch
+
+    from ml_backend.runtime.devices import claim_device
 
     def end_with_parent() -> None:
         multiprocessing.parent_process().join()  # type: ignore[union-attr]
         os._exit(1)
 
+    with started.get_lock():
+        claim_device(device, started.value)
+        started.value += 1
     torch.set_num_threads(threads)
     threading.Thread(target=end_with_parent, daemon=True).start()

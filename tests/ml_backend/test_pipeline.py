@@ -3,12 +3,15 @@ import os
 
 import pytest
 from distributed import LocalCluster
-from making import write_rows
+from making import T5_SMALL, write_rows
 
 from converters.records.pairs import Pair
 from ml_backend.options import Options
 from ml_backend.pipeline import Job
 from ml_backend.runtime.workers import Workers, run
+from ml_backend.syntax.language import english
+
+pytestmark = pytest.mark.slow
 
 PAIRS = [
     Pair(id=str(n), complex=f"We purchased {n} {'old ' * (n % 5)}cars.", simple=f"We bought {n} vans.")
@@ -99,3 +102,19 @@ def test_a_bad_pair_is_listed_and_ends_nothing(tiny_models, tmp_path, knowns):
 def test_a_wrong_option_lists_the_right_ones(tiny_models, tmp_path, knowns, option, message):
     corpus = write_rows(tmp_path / "in.csv", [("complex",), ("A.",)])
     assert message in knowns("explain", corpus, "-o", tmp_path / "out", "--model", tiny_models["t5"], *option, status=2)
+
+
+def test_prepared_work_lapses_with_the_model_the_parser_and_the_ranker(monkeypatch, tmp_path):
+    job = Job(Options(model=T5_SMALL))
+    signatures = [job.signature(), Job(Options(model=T5_SMALL, device="cpu")).signature()]
+    assert signatures.pop() == signatures[0]
+    monkeypatch.setattr("ml_backend.runtime.loading.revision", lambda name: f"a later {name}")
+    signatures.append(job.signature())
+    monkeypatch.setitem(english().meta, "version", "9.0.0")
+    signatures.append(job.signature())
+    monkeypatch.setattr("ml_backend.syntax.parser.installed_benepar", lambda: tmp_path)
+    signatures.append(job.signature())
+    (tmp_path / "benepar_model.bin").write_text("other weights")
+    signatures.append(job.signature())
+    monkeypatch.setattr("ml_backend.pipeline._RANKER", tmp_path / "benepar_model.bin")
+    assert len({*signatures, job.signature()}) == 6
