@@ -15,6 +15,8 @@ class ProtocolSettings(Record, extra="forbid"):
     annotators: Annotated[int, Field(ge=1)] = 3
     min_seconds: Annotated[float, Field(ge=0)] = PROTOCOLS[DEFAULT_PROTOCOL].min_seconds
     min_check_seconds: Annotated[float, Field(ge=0)] = 3
+    timed_ratings: bool = False
+    """Whether `min_seconds` holds for ratings too. A study that does not say so keeps the ratings that it has."""
     pass_mark: Annotated[float, Field(ge=0, le=1)] = 0.9
     voting: Voting = PROTOCOLS[DEFAULT_PROTOCOL].voting
     min_changed_share: Annotated[float, Field(ge=0, le=1)] = 0
@@ -37,6 +39,11 @@ class ProtocolSettings(Record, extra="forbid"):
         """How many counting answers a task needs before it is used."""
         return min(2, self.annotators)
 
+    def least_seconds(self, project: str) -> float:
+        """The time under which an answer in this project does not count."""
+        others = {"check": self.min_check_seconds, "rating": self.min_seconds * self.timed_ratings, "review": 0}
+        return others.get(project, self.min_seconds)
+
 
 class Budget(Record, extra="forbid"):
     """A `limit` or a `cap` of 0 is none."""
@@ -47,9 +54,13 @@ class Budget(Record, extra="forbid"):
     limit: Annotated[float, Field(ge=0)] = 0
     cap: Annotated[int, Field(ge=0)] = 0
 
-    def cost(self, annotations: int) -> float:
+    def paid_seconds(self, project: str) -> float:
+        """The time that one answer in this project is paid for."""
+        return self.seconds_per_check if project == "check" else 60 * self.minutes_per_task
+
+    def cost(self, annotations: int, project: str = "really-know") -> float:
         """809 tasks × 3 annotations × 3 minutes ÷ 60 × 9.31 an hour is 1129.77."""
-        return round(annotations * self.minutes_per_task / 60 * self.hourly_wage, 2)
+        return round(annotations * self.paid_seconds(project) / 3600 * self.hourly_wage, 2)
 
 
 class Quality(Record, extra="forbid"):

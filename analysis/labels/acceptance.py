@@ -1,23 +1,39 @@
-"""Whether an annotation counts."""
+"""Whether an answer counts. The server and the analysis both ask here."""
+
+from collections.abc import Iterable
 
 from analysis.protocol import ProtocolSettings
-from converters.records.answers import Annotation
+from converters.records.answers import Annotation, Answer, Check, Rating
 from converters.records.pairs import Explanation
 from converters.text.rules import RULE_TYPES, Rule, parse_rule, side_words
 from converters.text.words import lacking, tokens
 
+EXCLUDED = "the annotator was excluded"
 
-def rejection(annotation: Annotation, pair: Explanation | None, protocol: ProtocolSettings) -> str | None:
-    """Why the annotation does not count, or None if it does.
+
+def rejection(answer: Annotation | Rating | Check, pair: Explanation | None, protocol: ProtocolSettings) -> str | None:
+    """Why the answer does not count, or None if it does.
 
     What is not known (time, sentences) is not held against it.
     """
-    if annotation.overruled:
-        return "a manager rejected it" if annotation.overruled == "rejected" else None
-    seconds, least = annotation.seconds, protocol.min_seconds
-    if protocol.design.acceptance == "time":
-        return f"it took under {least:g} seconds" if seconds is not None and seconds < least else None
+    if answer.is_excluded:
+        return EXCLUDED
+    if answer.overruled:
+        return "a manager rejected it" if answer.overruled == "rejected" else None
+    if isinstance(answer, Annotation) and protocol.design.acceptance == "time-and-rules":
+        return _by_time_and_rules(answer, pair, protocol)
+    project = answer.interface if isinstance(answer, Annotation) else "check" if isinstance(answer, Check) else "rating"
+    least = protocol.least_seconds(project)
+    return f"it took under {least:g} seconds" if answer.seconds is not None and answer.seconds < least else None
 
+
+def counting(answers: Iterable[Answer], protocol: ProtocolSettings) -> list[Answer]:
+    """Those that count, where no sentences are needed to tell: ratings and checks."""
+    return [answer for answer in answers if not rejection(answer, None, protocol)]
+
+
+def _by_time_and_rules(annotation: Annotation, pair: Explanation | None, protocol: ProtocolSettings) -> str | None:
+    seconds, least = annotation.seconds, protocol.min_seconds
     if seconds is not None and seconds <= least:
         return f"it took no more than {least:g} seconds"
     rules = [parse_rule(choice.rule) for choice in annotation.choices]

@@ -1,9 +1,10 @@
 """People's verdict on whether an output kept the meaning, and how many people it takes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from analysis.labels.acceptance import counting
 from analysis.protocol import ProtocolSettings
 from converters.records.answers import Answers, Check, latest
 from converters.records.pairs import PairKey
@@ -49,18 +50,9 @@ def checked(answers: Answers, protocol: ProtocolSettings) -> dict[PairKey, Check
     """
     given = {side.pair_key: Checked(float(side.harmed)) for side in answers.sides.values() if side.harmed is not None}
     by_pair: dict[PairKey, list[Check]] = defaultdict(list)
-    for check in counting(answers.checks, protocol):
+    for check in counting(latest(answers.checks), protocol):
         by_pair[check.split, check.pair].append(check)
     return given | {key: _verdict(checks, protocol) for key, checks in by_pair.items()}
-
-
-def counting(checks: Iterable[Check], protocol: ProtocolSettings) -> list[Check]:
-    def counts(check: Check) -> bool:
-        if check.overruled:
-            return check.overruled == "accepted"
-        return check.seconds is None or check.seconds >= protocol.min_check_seconds
-
-    return [check for check in latest(checks) if counts(check)]
 
 
 def _verdict(checks: Sequence[Check], protocol: ProtocolSettings) -> Checked:

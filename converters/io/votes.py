@@ -1,4 +1,4 @@
-"""The three tables that analysis reads: `votes.csv`, `ratings.csv` and `pairs.jsonl`."""
+"""The tables that analysis reads: `votes.csv`, and the ratings, checks, pairs, judgements and plan beside it."""
 
 import re
 from collections import defaultdict
@@ -14,12 +14,14 @@ from converters.io.headings import exactly
 from converters.io.rows import Row
 from converters.io.safe_csv import unescape, write_csv
 from converters.io.tables import read_table
-from converters.records.answers import FAILURE_TYPES, SCALES, Annotation, Answers, Choice, Rating, latest
+from converters.records.answers import FAILURE_TYPES, SCALES, Annotation, Answer, Answers, Check, Choice, Rating, latest
 from converters.records.base import Problem, Record
 from converters.records.checking import checking
 from converters.records.judgements import Judgement
 from converters.records.pairs import INTERFACES, SPLITS, PairKey, Side
+from converters.records.plans import Draw, Plan
 from converters.text.rules import parse_rule
+from converters.text.words import Span
 
 R = TypeVar("R", bound=Record)
 
@@ -27,6 +29,9 @@ _REQUIRED = ("interface", "split", "pair", "annotator", "rule")
 _RECORDED = ("annotation", "created", "overruled")
 VOTE_COLUMNS = (*_REQUIRED, "seconds", "typed", "harmful", "group", "review", "failure", *_RECORDED)
 RATING_COLUMNS = ("split", "pair", "annotator", *SCALES, "failure_types", "seconds", *_RECORDED)
+_SPANS = ("complex_spans", "simple_spans")
+CHECK_COLUMNS = ("split", "pair", "annotator", "harmed", *_SPANS, "seconds", *_RECORDED)
+_FAILURE_TYPE = rf"(?:{'|'.join(FAILURE_TYPES)})\b"
 _VERDICTS = ("", "accepted", "rejected")
 
 
@@ -34,21 +39,31 @@ def write_answers(folder: Path, answers: Answers) -> None:
     write_csv(folder / "votes.csv", VOTE_COLUMNS, _vote_rows(answers.annotations))
     ratings = (_answer_cells(r) | {"failure_types": " ".join(r.failure_types)} for r in answers.ratings)
     write_csv(folder / "ratings.csv", RATING_COLUMNS, ratings)
+    write_csv(folder / "checks.csv", CHECK_COLUMNS, map(_check_cells, answers.checks))
+    write_json_lines(folder / "plan.jsonl", (draw.plain() for draw in answers.plan.values()))
     write_json_lines(folder / "pairs.jsonl", (side.plain() for side in answers.sides.values()))
     write_json_lines(folder / "judgements.jsonl", (judgement.plain() for judgement in answers.judgements.values()))
 
 
 def read_answers(votes: Path) -> Answers:
-    """A votes table, with the ratings and pairs that lie beside it."""
-    ratings, pairs = votes.with_name("ratings.csv"), votes.with_name("pairs.jsonl")
+    """A votes table, with the other tables that lie beside it."""
+    ratings, checks, pairs = map(votes.with_name, ("ratings.csv", "checks.csv", "pairs.jsonl"))
     annotations, problems = read_votes(votes)
     sides = {side.key: side for side in read_sides(pairs)} if pairs.exists() else {}
+
+    def spelled(answers: list[Answer]) -> list[Answer]:
+        """As in the corpus, where an id may really be `1.0`."""
+        ids = {(split, name.removesuffix(".0")): name for _, split, name in sorted(sides, reverse=True)}
+        return [replace(answer, pair=ids.get((answer.split, answer.pair), answer.pair)) for answer in answers]
+
     return Answers(
-        annotations,
-        read_ratings(ratings) if ratings.exists() else [],
+        spelled(annotations),
+        spelled(read_ratings(ratings)) if ratings.exists() else [],
         sides,
         problems,
-        judgements=read_judgements(votes.with_name("judgements.jsonl")),
+        spelled(read_checks(checks)) if checks.exists() else [],
+        read_judgements(votes.with_name("judgements.jsonl")),
+        read_plan(votes.with_name("plan.jsonl")),
     )
 
 
@@ -62,7 +77,7 @@ def read_votes(path: Path) -> tuple[list[Annotation], list[Problem]]:
         if failure is not None and failures.setdefault(pair, failure) != failure:
             raise row.error(f"the pair {pair[1]!r} is marked both as a failure and as none")
         # Rows with no annotation id are told apart by their time.
-        occasion = row.text("annotation") or row.text("created")
+        occasion = row.label("annotation") or row.text("created")
         rows[row.option("interface", INTERFACES), *pair, _name(row, "annotator"), occasion].append(row)
     problems: list[Problem] = []
     annotations = [_annotation(group, problems) for group in rows.values()]
@@ -73,6 +88,10 @@ def read_ratings(path: Path) -> list[Rating]:
     return latest(map(_rating, read_table(path, exactly(*RATING_COLUMNS), ("split", "pair", "annotator", *SCALES))))
 
 
+def read_checks(path: Path) -> list[Check]:
+    return latest(map(_check, read_table(path, exactly(*CHECK_COLUMNS), CHECK_COLUMNS[:4])))
+
+
 def read_sides(path: Path) -> Iterator[Side]:
     return _records(path, Side)
 
@@ -80,6 +99,10 @@ def read_sides(path: Path) -> Iterator[Side]:
 def read_judgements(path: Path) -> dict[PairKey, Judgement]:
     """Where nothing was screened there is no file, and there are none."""
     return {judgement.pair_key: judgement for judgement in _records(path, Judgement)} if path.exists() else {}
+
+
+def read_plan(path: Path) -> Plan:
+    return {draw.pair_key: draw for draw in _records(path, Draw)} if path.exists() else {}
 
 
 def _records(path: Path, kind: type[R]) -> Iterator[R]:
@@ -105,13 +128,23 @@ def _vote_rows(annotations: Iterable[Annotation]) -> Iterator[dict[str, Any]]:
         yield from [shared | asdict(choice) for choice in annotation.choices] or [shared]
 
 
-def _answer_cells(answer: Annotation | Rating) -> dict[str, Any]:
-    created = answer.created and answer.created.isoformat()
-    return {name: getattr(answer, name) for name in answer.__slots__} | {"annotation": answer.id, "created": created}
+def _answer_cells(answer: Annotation | Rating | Check) -> dict[str, Any]:
+    return {name: getattr(answer, name) for name in answer.__slots__} | {
+        "annotation": answer.id,
+        "created": answer.created and answer.created.isoformat(),
+        "overruled": "rejected" if answer.is_excluded else answer.overruled,
+    }
+
+
+def _check_cells(check: Check) -> dict[str, Any]:
+    """A span is `12..21`: a spreadsheet would take `12-21` for a date."""
+    spans = {name: " ".join(f"{start}..{end}" for start, end in getattr(check, name)) for name in _SPANS}
+    return _answer_cells(check) | spans
 
 
 def _name(row: Row, column: str) -> str:
-    if not (text := unescape(row.text(column))):
+    """pandas writes the id 1 as `1.0`, once a column has had a gap."""
+    if not (text := unescape(row.label(column) or "")):
         raise row.error(f"{column} is empty")
     return text
 
@@ -126,7 +159,7 @@ def _shared_fields(row: Row) -> dict[str, Any]:
         "pair": _name(row, "pair"),
         "annotator": _name(row, "annotator"),
         "seconds": row.number("seconds"),
-        "id": unescape(row.text("annotation")),
+        "id": unescape(row.label("annotation") or ""),
         "created": created,
         "overruled": row.option("overruled", _VERDICTS) or None,
     }
@@ -165,7 +198,20 @@ def _rating(row: Row) -> Rating:
     for scale, mark in marks.items():
         if mark is None or not 1 <= mark <= 5:
             raise row.error(f"{scale} is {row.text(scale)!r}; it must be from 1 to 5")
-    named = re.findall(r"[\w-]+", row.text("failure_types").lower())
+    named = re.findall(rf"{_FAILURE_TYPE}|\w+", re.sub(r"[\s_\-–]+", "-", row.text("failure_types").lower()))
     if unknown := set(named) - set(FAILURE_TYPES):
         raise row.error(f"{min(unknown)!r} is no failure type; they are {', '.join(FAILURE_TYPES)}")
     return Rating(failure_types=tuple(t for t in FAILURE_TYPES if t in named), **marks, **_shared_fields(row))
+
+
+def _check(row: Row) -> Check:
+    if (harmed := row.flag("harmed")) is None:
+        raise row.error("harmed is empty; write true or false")
+    complex_spans, simple_spans = (_spans(row, column) for column in _SPANS)
+    return Check(harmed=harmed, complex_spans=complex_spans, simple_spans=simple_spans, **_shared_fields(row))
+
+
+def _spans(row: Row, column: str) -> tuple[Span, ...]:
+    if not re.fullmatch(r"([0-9]{1,6}\.\.[0-9]{1,6}( +|$))*", text := row.text(column)):
+        raise row.error(f"{column} is {text!r}; write each span as start..end, as in 4..13 20..25")
+    return tuple((int(start), int(end)) for start, end in re.findall(r"(\d+)\.\.(\d+)", text))

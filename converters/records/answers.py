@@ -8,6 +8,7 @@ from typing import Literal, TypeVar, get_args
 from converters.records.base import Problem
 from converters.records.judgements import Judgement
 from converters.records.pairs import Interface, PairKey, Side, SideKey, Split
+from converters.records.plans import Plan
 from converters.text.words import Span
 
 Review = Literal["accepted", "rejected"]
@@ -42,6 +43,8 @@ class Annotation:
     created: datetime | None = None
     overruled: Review | None = None
     """A manager's word on whether this annotation counts, in place of the protocol's."""
+    is_excluded: bool = False
+    """Whether its author is. A table knows no difference between that and a manager's rejection."""
 
     @property
     def key(self) -> SideKey:
@@ -63,6 +66,7 @@ class Rating:
     id: str = ""
     created: datetime | None = None
     overruled: Review | None = None
+    is_excluded: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +83,7 @@ class Check:
     id: str = ""
     created: datetime | None = None
     overruled: Review | None = None
+    is_excluded: bool = False
 
 
 @dataclass(frozen=True)
@@ -91,6 +96,9 @@ class Answers:
     problems: list[Problem] = field(default_factory=list)
     checks: list[Check] = field(default_factory=list)
     judgements: dict[PairKey, Judgement] = field(default_factory=dict)
+    plan: Plan = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    """Reasons to think that answers are missing."""
 
 
 Answer = TypeVar("Answer", Annotation, Rating, Check)

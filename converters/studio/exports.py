@@ -11,15 +11,17 @@ from pydantic import AliasChoices, Field, ValidationError, field_validator
 from converters.errors import InputError
 from converters.io.files import parse_json, read_text
 from converters.io.votes import parse_time
-from converters.records.answers import Annotation, Answers, Rating, Review, latest
+from converters.records.answers import Annotation, Answer, Answers, Check, Rating, Review, latest
 from converters.records.base import Problem, Record, Stored
 from converters.records.checking import describe
-from converters.records.pairs import Interface, RuleText, Side, SideKey, Split
-from converters.studio.results import Reading, read_marks, read_rules, read_verdict
+from converters.records.pairs import INTERFACES, Interface, RuleText, Side, SideKey, Split
+from converters.studio.results import Reading, read_check, read_marks, read_rules, read_verdict
+from converters.studio.snapshots import Origin, Snapshot, export_files
 from converters.text.words import same_sentence
 
-Project = Literal["really-know", "should-know", "rating", "review"]
+Project = Literal["check", "really-know", "should-know", "rating", "review"]
 PROJECTS: dict[Project, str] = {
+    "check": "Check",
     "really-know": "Really-Know",
     "should-know": "Should-Know",
     "rating": "Rating",
@@ -34,6 +36,16 @@ class _PluginFields(Record):
 
     email: str | None = None
     overruled: Review | None = None
+    """`rejected` too while the author is excluded."""
+    excluded: bool = False
+    overruled_if_restored: Review | None = None
+
+
+class _Review(Record):
+    """A reviewer's word on an annotation, in Label Studio Enterprise."""
+
+    id: int = 0
+    accepted: bool | None = None
 
 
 class _Submission(Record):
@@ -44,6 +56,8 @@ class _Submission(Record):
     lead_time: float | None = None
     time: datetime | None = Field(None, validation_alias=AliasChoices("updated_at", "created_at"))
     knowns: _PluginFields = _PluginFields()
+    reviews: list[_Review] | None = None
+    last_action: str | None = None
 
     @field_validator("completed_by", mode="before")
     @classmethod
@@ -63,8 +77,19 @@ class _Submission(Record):
             "seconds": self.lead_time,
             "id": self.id,
             "created": self.time,
-            "overruled": self.knowns.overruled,
+            "overruled": self.knowns.overruled_if_restored if self.knowns.excluded else self._word,
+            "is_excluded": self.knowns.excluded,
         }
+
+    @property
+    def _word(self) -> Review | None:
+        """A manager's, or else the last reviewer's, unless the annotation was changed since."""
+        if self.knowns.overruled or self.last_action in ("updated", "deleted_review"):
+            return self.knowns.overruled
+        if self.last_action in ("accepted", "fixed_and_accepted", "rejected"):
+            return "rejected" if self.last_action == "rejected" else "accepted"
+        reviews = sorted((review for review in self.reviews or () if review.accepted is not None), key=lambda r: r.id)
+        return ("accepted" if reviews[-1].accepted else "rejected") if reviews else None
 
 
 class ReviewItem(Stored):
@@ -77,12 +102,28 @@ class ReviewItem(Stored):
 
 
 def read_exports(paths: Iterable[Path]) -> Answers:
-    """The answers in any number of exports, which may overlap, of any of a study's projects."""
+    """The answers in any number of exports, or folders of them, which may overlap, of any of a study's projects."""
     reader = _Reader()
-    for path in paths:
-        for task in _tasks(path):
+    for path, tasks in current_exports(paths):
+        for task in tasks:
             reader.add(task, f"{path.name}, task {task.get('id', '?')}")
     return reader.answers()
+
+
+def current_exports(paths: Iterable[Path]) -> list[tuple[Path, list[dict[str, Any]]]]:
+    """The tasks of each export that no later one has replaced, from the earliest to the latest."""
+    current: list[tuple[Path, list[dict[str, Any]]]] = []
+    whole: list[Origin] = []
+    snapshots = sorted(map(Snapshot.at, export_files(paths)), key=lambda found: found.stamp)
+    for snapshot in reversed(snapshots):
+        if snapshot.origin and any(map(snapshot.origin.is_within, whole)):
+            continue
+        tasks = _tasks(snapshot.path)
+        origin = snapshot.origin or (Origin.of_tasks(tasks) if snapshot.stamp else None)
+        if not (origin and any(map(origin.is_within, whole))):
+            current.insert(0, (snapshot.path, tasks))
+            whole += [origin] if origin and snapshot.kind else []
+    return current
 
 
 def task_side(task: Mapping[str, Any]) -> Side:
@@ -90,9 +131,16 @@ def task_side(task: Mapping[str, Any]) -> Side:
     meta = task.get("meta")
     failed = meta.get("failed") if isinstance(meta, dict) else None
     interface = task["data"]["interface"]
-    return Side.model_validate(
-        task["data"] | {"failed": failed, "interface": interface.replace("rating", "really-know")}
-    )
+    shown = "really-know" if interface in ("rating", "check") else interface
+    return Side.model_validate(task["data"] | {"failed": failed, "interface": shown})
+
+
+def project_of(task: Mapping[str, Any]) -> Project | None:
+    return next((project for project in PROJECTS if task["data"].get("interface") == project), None)
+
+
+def same_sentences(first: Side, second: Side) -> bool:
+    return same_sentence(first.complex, second.complex) and same_sentence(first.simple, second.simple)
 
 
 def _tasks(path: Path) -> list[dict[str, Any]]:
@@ -104,30 +152,30 @@ def _tasks(path: Path) -> list[dict[str, Any]]:
         tasks = tasks.get("tasks", [tasks])
     if not isinstance(tasks, list) or not all(isinstance(task, dict) for task in tasks):
         raise InputError(f"is not a Label Studio export. {_HOW}", path)
+    # Target storage writes an annotation with its task inside.
+    tasks = [item["task"] | {"annotations": [item]} if isinstance(item.get("task"), dict) else item for item in tasks]
     if not all(isinstance(task.get("data"), dict) for task in tasks):
         if any("annotation_id" in task or "annotator" in task for task in tasks):
             raise InputError(f"is a JSON_MIN export, which drops skips and selections. {_HOW}", path)
         raise InputError(f"is not a full JSON export: like JSON_MIN, its tasks have no `data`. {_HOW}", path)
-    if tasks and not any(_project(task) for task in tasks):
+    if tasks and not any(project_of(task) for task in tasks):
         raise InputError(f"is the export of an unrelated project: no task in it was made by Knowns. {_HOW}", path)
     return tasks
-
-
-def _project(task: Mapping[str, Any]) -> Project | None:
-    return next((project for project in PROJECTS if task["data"].get("interface") == project), None)
 
 
 class _Reader:
     def __init__(self) -> None:
         self.annotations: list[tuple[Annotation, tuple[str, Reading]]] = []
         self.ratings: list[Rating] = []
+        self.checks: list[Check] = []
+        self.on_outputs: list[tuple[Project | None, Side, list[_Submission], str]] = []
         self.sides: dict[SideKey, Side] = {}
         self.verdicts: list[tuple[float, tuple[SideKey, str], Review]] = []
         self.problems: list[Problem] = []
         self.emails: dict[str, str] = {}
 
     def add(self, task: Mapping[str, Any], where: str) -> None:
-        project = _project(task)
+        project = project_of(task)
         if task.get("knowns_practice"):  # training and known-answer tasks
             return
         if project is None or not {"candidates", "rule"} & task["data"].keys():
@@ -142,21 +190,20 @@ class _Reader:
         except ValidationError as error:
             self.problems.append(Problem(where, describe(error)))
             return
-        self._keep(side, where, shown_for_rules=project != "rating")
+        if project not in INTERFACES:
+            self.on_outputs.append((project, side, submissions, where))
+            return
+        if not same_sentences(self.sides.get(side.key, side), side):
+            raise _mixed(side, where)
+        self.sides[side.key] = side
         for submission in submissions:
-            place = f"{where} ({side.split} pair {side.id}, annotator {submission.fields['annotator']})"
-            (self._add_rating if project == "rating" else self._add_annotation)(side, submission, place)
+            self._add_annotation(side, submission, _whose(submission, side, where))
 
     def answers(self) -> Answers:
+        self._add_answers_on_outputs()
         verdicts = {item: verdict for _, item, verdict in sorted(self.verdicts, key=lambda entry: entry[0])}
-        # An export from before the plugin was installed knows a person by number, and a later one by email.
-        named = [
-            (replace(a, annotator=self.emails.get(a.annotator, a.annotator)), found) for a, found in self.annotations
-        ]
+        named = [(self._named(annotation), found) for annotation, found in self.annotations]
         readings = dict(named)
-        ratings = [
-            replace(rating, annotator=self.emails.get(rating.annotator, rating.annotator)) for rating in self.ratings
-        ]
         annotations = []
         for annotation in latest(annotation for annotation, _ in named):
             where, reading = readings[annotation]
@@ -166,7 +213,12 @@ class _Reader:
             else:
                 choices = tuple(replace(c, review=verdicts.get((annotation.key, c.rule))) for c in annotation.choices)
                 annotations.append(replace(annotation, choices=choices))
-        return Answers(annotations, latest(ratings), self.sides, list(dict.fromkeys(self.problems)))
+        ratings, checks = latest(map(self._named, self.ratings)), latest(map(self._named, self.checks))
+        return Answers(annotations, ratings, self.sides, list(dict.fromkeys(self.problems)), checks)
+
+    def _named(self, answer: Answer) -> Answer:
+        """An export from before the plugin was installed knows a person by number, and a later one by email."""
+        return replace(answer, annotator=self.emails.get(answer.annotator, answer.annotator))
 
     def _submissions(self, task: Mapping[str, Any], where: str) -> Iterator[_Submission]:
         entries = task.get("annotations") or []
@@ -181,31 +233,47 @@ class _Reader:
             if not submission.was_cancelled:
                 yield submission
 
-    def _keep(self, side: Side, where: str, *, shown_for_rules: bool) -> None:
-        known = self.sides.setdefault(side.key, side)
-        if not (same_sentence(known.complex, side.complex) and same_sentence(known.simple, side.simple)):
-            raise InputError(
-                f"{where}: the {side.split} pair {side.id!r} has other sentences than in an earlier task. "
-                "These exports come from different studies; convert each study's apart."
-            )
-        if shown_for_rules:
-            self.sides[side.key] = side
+    def _add_answers_on_outputs(self) -> None:
+        """Ratings and checks. A pair that was imported again with another output leaves theirs behind."""
+        with_rules = set(self.sides)
+        for project, side, submissions, where in self.on_outputs:
+            if same_sentences(self.sides.setdefault(side.key, side), side):
+                for submission in submissions:
+                    self._add_on_output(project, side, submission, _whose(submission, side, where))
+            elif side.key in with_rules:
+                self.problems.append(Problem(where, f"the {side.split} pair {side.id!r} now has other sentences"))
+            else:
+                raise _mixed(side, where)
 
     def _add_annotation(self, side: Side, submission: _Submission, where: str) -> None:
         reading = read_rules(submission.result or [], side.candidates)
         annotation = Annotation(*side.key, choices=reading.choices, failure=side.failed, **submission.fields)
         self.annotations.append((annotation, (where, reading)))
 
-    def _add_rating(self, side: Side, submission: _Submission, where: str) -> None:
+    def _add_on_output(self, project: Project | None, side: Side, submission: _Submission, where: str) -> None:
+        result, fields = submission.result or [], submission.fields
         try:
-            marks, failure_types = read_marks(submission.result or [])
+            if project == "check":
+                self.checks.append(Check(*side.pair_key, **read_check(result, side), **fields))
+            else:
+                marks, failure_types = read_marks(result)
+                self.ratings.append(Rating(*side.pair_key, failure_types=failure_types, **(marks | fields)))
         except InputError as error:
             self.problems.append(Problem(where, str(error)))
-        else:
-            self.ratings.append(Rating(*side.pair_key, failure_types=failure_types, **(marks | submission.fields)))
 
     def _add_review(self, item: ReviewItem, submissions: Iterable[_Submission]) -> None:
         for submission in submissions:
             if verdict := read_verdict(submission.result or []):
                 time = submission.time.timestamp() if submission.time else 0
                 self.verdicts.append((time, ((item.of, item.split, item.id), item.rule), verdict))
+
+
+def _whose(submission: _Submission, side: Side, where: str) -> str:
+    return f"{where} ({side.split} pair {side.id}, annotator {submission.fields['annotator']})"
+
+
+def _mixed(side: Side, where: str) -> InputError:
+    return InputError(
+        f"{where}: the {side.split} pair {side.id!r} has other sentences than in an earlier task. "
+        "These exports come from different studies; convert each study's apart."
+    )

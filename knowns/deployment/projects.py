@@ -33,7 +33,7 @@ def load(study: StudyFolder, studio: Studio, backend: Backend | None = None) -> 
     """Bring the server up to date with the study. Returns how many tasks each project gained."""
     has_plugin, ids = studio.has_plugin(), studio.projects(study.id)
     for project in reversed(PROJECTS):  # Label Studio lists the newest first
-        if project not in ids and (has_plugin or project in LOADED_PROJECTS):
+        if project not in ids and ((has_plugin and project == "review") or project in LOADED_PROJECTS):
             ids[project] = studio.call("POST", "/api/projects/", json=_description(study, project))["id"]
         elif project in ids:
             studio.call(

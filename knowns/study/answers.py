@@ -1,75 +1,140 @@
 """All that is known of a study's pairs: its own sides, its exports, and what it inherited."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from analysis.protocol import ProtocolSettings
 from converters.errors import InputError
-from converters.io.votes import read_answers, read_judgements, read_sides
-from converters.records.answers import Answers, latest
+from converters.io.files import read_json
+from converters.io.votes import read_answers, read_judgements, read_plan, read_sides
+from converters.records.answers import Annotation, Answer, Answers, Check, Rating, latest
 from converters.records.checking import checking
 from converters.records.pairs import Side, SideKey
-from converters.studio.exports import read_exports
-from converters.text.words import same_sentence
-from knowns.study.folder import StudyFolder
+from converters.studio.exports import PROJECTS, current_exports, project_of, read_exports, same_sentences
+from converters.studio.snapshots import Snapshot, export_files
+from knowns.study.folder import SETTINGS, StudyFolder
 
 
 def open_answers(path: Path, protocol: str | None = None, **changes: object) -> tuple[Answers, ProtocolSettings]:
-    """A study's folder or a votes table, with its protocol or the one named, and any changes to that."""
-    if path.is_dir() and (path / "votes.csv").exists():
-        path = path / "votes.csv"
-    study = StudyFolder.open(path) if path.is_dir() else None
-    settings = study.settings.protocol.model_dump() if study else {}
+    """A study's folder, a results folder or a votes table, with its protocol or the one named, and any changes."""
+    is_study = path.is_dir() and ((path / SETTINGS).exists() or not (path / "votes.csv").exists())
+    study = StudyFolder.open(path) if is_study else None
+    settings = study.settings.protocol.model_dump() if study else _protocol_of_results(path)
     if protocol and protocol != settings.get("name"):
         settings = {"name": protocol, "annotators": settings.get("annotators")}
     with checking():
         rules = ProtocolSettings.model_validate(
             settings | {key: value for key, value in changes.items() if value is not None}
         )
-    return gather(study) if study else read_answers(path), rules
+    return gather(study) if study else read_answers(path / "votes.csv" if path.is_dir() else path), rules
 
 
 def gather(study: StudyFolder) -> Answers:
     if not study.sides.exists():
         raise InputError("has not been prepared. Run `knowns prepare` first.", study.folder)
     sides = {side.key: side for side in read_sides(study.sides)}
-    exported, earlier = read_exports(sorted(study.exports.glob("*.json"))), inherited(study, sides)
-    for key, side in exported.sides.items():
-        own = sides.get(key)
-        if own and _sentences_differ(own, side):
+    new, earlier = exported(study), inherited(study, sides)
+    sides |= earlier.sides
+    for key, side in new.sides.items():
+        if not same_sentences(sides.setdefault(key, side), side):  # one that is new was imported in Label Studio
             raise InputError(
                 f"an export has other sentences for the {side.split} pair {side.id!r} than the study.", study.exports
             )
-        sides.setdefault(key, side)  # imported in Label Studio
-    annotations = latest([*earlier.annotations, *exported.annotations])
-    annotations = [replace(annotation, failure=sides[annotation.key].failed) for annotation in annotations]
-    ratings = latest([*earlier.ratings, *exported.ratings])
-    return Answers(annotations, ratings, sides, exported.problems, judgements=read_judgements(study.judgements))
-
-
-def inherited(study: StudyFolder, sides: dict[SideKey, Side]) -> Answers:
-    """The earlier study's answers for every side whose two sentences are unchanged, under this study's ids."""
-    if not study.inherited.exists():
-        return Answers()
-    earlier = read_answers(study.inherited)
-    answered = {a.key for a in earlier.annotations} | {("really-know", r.split, r.pair) for r in earlier.ratings}
-    by_sentences = {(s.interface, s.complex, s.simple): s.key for s in earlier.sides.values() if s.key in answered}
-    heirs: dict[SideKey, list[Side]] = {}
-    for side in sides.values():
-        if key := by_sentences.get((side.interface, side.complex, side.simple)):
-            # A sentence that occurs twice keeps its own answers, if its id has stayed.
-            same = earlier.sides.get(side.key)
-            has_its_own = same and side.key in answered and not _sentences_differ(same, side)
-            heirs.setdefault(side.key if has_its_own else key, []).append(side)
     return Answers(
-        [replace(a, split=heir.split, pair=heir.id) for a in earlier.annotations for heir in heirs.get(a.key, ())],
-        [
-            replace(rating, split=heir.split, pair=heir.id)
-            for rating in earlier.ratings
-            for heir in heirs.get(("really-know", rating.split, rating.pair), ())
-        ],
+        [replace(a, failure=sides[a.key].failed) for a in latest([*earlier.annotations, *new.annotations])],
+        latest([*earlier.ratings, *new.ratings]),
+        sides,
+        new.problems,
+        latest([*earlier.checks, *new.checks]),
+        read_judgements(study.judgements),
+        read_plan(study.plan),
+        list(_gaps(study)),
     )
 
 
-def _sentences_differ(first: Side, second: Side) -> bool:
-    return not (same_sentence(first.complex, second.complex) and same_sentence(first.simple, second.simple))
+def exported(study: StudyFolder) -> Answers:
+    return with_standing(read_exports(_exports(study)), standing(study))
+
+
+def inherited(study: StudyFolder, sides: dict[SideKey, Side]) -> Answers:
+    """The earlier study's answers for every side whose two sentences are unchanged, under this study's ids.
+
+    Its `sides` are those of this study that learn from the earlier one whether they failed.
+    """
+    if not study.inherited.exists():
+        return Answers()
+    earlier = with_standing(read_answers(study.inherited), standing(study))
+    answered = set(map(_side_key, everything(earlier)))
+    by_sentences = {(s.interface, s.complex, s.simple): s.key for s in earlier.sides.values() if s.key in answered}
+    heirs: dict[SideKey, list[Side]] = defaultdict(list)
+    for side in sides.values():
+        if key := by_sentences.get((side.interface, side.complex, side.simple)):
+            # A sentence that occurs twice keeps its own answers, if its id has stayed.
+            has_its_own = side.key in answered and same_sentences(earlier.sides.get(side.key, side), side)
+            heirs[side.key if has_its_own else key].append(side)
+
+    def passed_on(answers: list[Answer]) -> list[Answer]:
+        return [replace(a, split=heir.split, pair=heir.id) for a in answers for heir in heirs[_side_key(a)]]
+
+    failed = {(side.complex, side.output): side.failed for side in earlier.sides.values() if side.output}
+    marked = {
+        key: side.model_copy(update={"failed": mark})
+        for key, side in sides.items()
+        if side.failed is None and (mark := failed.get((side.complex, side.output or ""))) is not None
+    }
+    return Answers(passed_on(earlier.annotations), passed_on(earlier.ratings), marked, checks=passed_on(earlier.checks))
+
+
+def standing(study: StudyFolder) -> dict[str, bool]:
+    return dict(read_json(study.standing)) if study.standing.exists() else {}
+
+
+def with_standing(answers: Answers, is_excluded: Mapping[str, bool]) -> Answers:
+    """An exclusion, or its end, holds for all of a person's answers, on whichever server they were given."""
+
+    def marked(found: list[Answer]) -> list[Answer]:
+        return [replace(a, is_excluded=is_excluded[a.annotator]) if a.annotator in is_excluded else a for a in found]
+
+    return replace(
+        answers, annotations=marked(answers.annotations), ratings=marked(answers.ratings), checks=marked(answers.checks)
+    )
+
+
+def everything(answers: Answers) -> list[Annotation | Rating | Check]:
+    return [*answers.annotations, *answers.ratings, *answers.checks]
+
+
+def _side_key(answer: Annotation | Rating | Check) -> SideKey:
+    return answer.key if isinstance(answer, Annotation) else ("really-know", answer.split, answer.pair)
+
+
+def _exports(study: StudyFolder) -> list[Path]:
+    return export_files([study.exports]) if study.exports.is_dir() else []
+
+
+def _gaps(study: StudyFolder) -> Iterator[str]:
+    """How the exports fall short of all the study's projects, whole and at one time."""
+    snapshots = [Snapshot.at(path) for path in _exports(study)]
+    stamps = {found.kind: found.stamp for found in sorted(snapshots, key=lambda found: found.stamp) if found.kind}
+    others = [task for _, tasks in current_exports(s.path for s in snapshots if not s.kind) for task in tasks]
+    for project, name in PROJECTS.items():
+        path = study.tasks / f"{project}.json"
+        if project in stamps:
+            if stamps[project] < max(stamps.values()):
+                yield f"The export of {name} is older than the others. Run `knowns export` again."
+        elif snapshots and path.exists() and (wanted := set(map(_pair_key, read_json(path)))):
+            held = wanted & {_pair_key(task) for task in others if project_of(task) == project}
+            if len(held) < len(wanted):
+                yield f"The exports are partial: they have {len(held)} of {name}'s {len(wanted)} tasks."
+
+
+def _pair_key(task: Mapping[str, Any]) -> tuple[str, str]:
+    return str(task["data"].get("split")), str(task["data"].get("id"))
+
+
+def _protocol_of_results(path: Path) -> dict[str, Any]:
+    summary = read_json(path / "summary.json") if (path / "summary.json").is_file() else None
+    return dict(summary["protocol"]) if isinstance(summary, dict) and isinstance(summary.get("protocol"), dict) else {}

@@ -8,8 +8,11 @@ from typing import Self
 
 from converters.errors import InputError
 from converters.io.corpus import read_corpus
+from converters.io.files import read_json
+from converters.io.votes import read_sides
 from converters.records.base import digest
 from converters.records.pairs import SPLITS, Pair, Split
+from converters.text.words import same_sentence
 from knowns.study.settings import Settings, read_settings, write_settings
 from label_configs.practice import BUNDLED_TRAINING, KeyedTask, read_practice
 from ml_backend.options import Options
@@ -33,7 +36,10 @@ class StudyFolder:
         """Check that the data can be read, and only then write the settings."""
         if (folder / SETTINGS).exists():
             raise InputError("is a study already. Edit its study.toml, or choose another folder.", folder)
-        study = cls(folder.resolve(), settings.model_copy(update={"id": secrets.token_hex(4)}))
+        protocol = settings.protocol
+        if "timed_ratings" not in protocol.model_fields_set:
+            protocol = protocol.model_copy(update={"timed_ratings": protocol.design.acceptance == "time"})
+        study = cls(folder.resolve(), settings.model_copy(update={"id": secrets.token_hex(4), "protocol": protocol}))
         for split in SPLITS:
             study.pairs(split)
         for path in study.options.ppdb:
@@ -85,6 +91,20 @@ class StudyFolder:
         return self.work / "judgements.jsonl"
 
     @property
+    def plan(self) -> Path:
+        return self.work / "plan.jsonl"
+
+    @property
+    def standing(self) -> Path:
+        """Whether each person is excluded, as the server last said."""
+        return self.work / "excluded.json"
+
+    @property
+    def inherited_marks(self) -> Path:
+        """For each split, a digest of the `failed` and `harmed` columns that the earlier study had."""
+        return self.inherited.with_name("marks.json")
+
+    @property
     def inherited(self) -> Path:
         """The answers of the study that this one was made from."""
         return self.work / "inherited" / "votes.csv"
@@ -109,6 +129,8 @@ class StudyFolder:
         data = self.settings.data
         corpus, outputs = (data.valid, data.valid_simple) if split == "valid" else (data.test, data.test_simple)
         pairs = read_corpus(self.path(corpus), self.path(outputs) if outputs else None)
+        if any(pair.failed is not None or pair.harmed is not None for pair in pairs):
+            pairs = _keeping_marks(pairs, self._marked_outputs(split, pairs))
         if not self.settings.model.name and not any(pair.simple for pair in pairs):
             raise InputError(
                 f"has no outputs. Add a `simple` column, or give --{split}-simple or --model.", self.path(corpus)
@@ -116,6 +138,24 @@ class StudyFolder:
         by_lot = sorted((pair.id for pair in pairs), key=lambda name: digest(data.seed, name))
         drawn = set(by_lot[: data.sample or None])
         return [pair for pair in pairs if pair.id in drawn]
+
+    def marks(self, split: Split) -> str:
+        """A digest of what the corpus says of its outputs."""
+        return digest(*((pair.id, pair.complex, pair.failed, pair.harmed) for pair in self._corpus(split)))
+
+    def _corpus(self, split: Split) -> list[Pair]:
+        return read_corpus(self.path(getattr(self.settings.data, split)))
+
+    def _marked_outputs(self, split: Split, pairs: list[Pair]) -> dict[str, str | None]:
+        """What `failed` and `harmed` speak of: the corpus's own outputs, or else the earlier study's."""
+        own = {pair.id: pair.simple for pair in self._corpus(split)}
+        if any(own.values()):
+            return own
+        if self.inherited_marks.exists() and read_json(self.inherited_marks)[split] == self.marks(split):
+            sides = read_sides(self.inherited.with_name("pairs.jsonl"))
+            marked = [side for side in sides if side.split == split and (side.failed, side.harmed) != (None, None)]
+            return {side.id: side.output for side in marked}
+        return {pair.id: pair.simple for pair in pairs}
 
     def training(self) -> list[KeyedTask]:
         """The manager's own tasks, and the bundled ones for an interface that those lack."""
@@ -128,6 +168,13 @@ class StudyFolder:
 
     def _practice(self, setting: str) -> list[KeyedTask]:
         return read_practice(self.path(setting)) if setting else []
+
+
+def _keeping_marks(pairs: list[Pair], marked: dict[str, str | None]) -> list[Pair]:
+    """`failed` stays with each output that it was given to. `harmed` is a sample, so it stays with all or with none."""
+    changed = {p.id for p in pairs if p.id not in marked or not same_sentence(p.simple or "", marked[p.id] or "")}
+    dropped = {"harmed": None} if any(pair.harmed is not None for pair in pairs if pair.id in changed) else {}
+    return [pair.model_copy(update=dropped | ({"failed": None} if pair.id in changed else {})) for pair in pairs]
 
 
 def as_setting(path: Path, folder: Path) -> str:

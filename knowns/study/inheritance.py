@@ -1,17 +1,25 @@
 """What a study of the next model version takes over from the last: its answers and its accounts."""
 
+from contextlib import suppress
 from typing import Any
 
+from converters.errors import InputError
 from converters.io.files import read_json, write_json
 from converters.io.votes import write_answers
 from converters.records.answers import Answers
+from converters.records.pairs import SPLITS
+from knowns.study.answers import everything, standing, with_standing
 from knowns.study.folder import StudyFolder
 from studio_plugin.handover import hand_over
 
 
 def inherit(study: StudyFolder, earlier: StudyFolder, answers: Answers) -> None:
     """Accounts are copied from a Label Studio that `knowns up` ran. On a team's server they are there already."""
-    write_answers(study.inherited.parent, answers)
+    # Who is excluded is kept apart from their answers, so that they can be restored here.
+    write_answers(study.inherited.parent, with_standing(answers, {a.annotator: False for a in everything(answers)}))
+    write_json(study.standing, {a.annotator: True for a in everything(answers) if a.is_excluded} | standing(earlier))
+    with suppress(InputError):  # a corpus that is gone cannot be this study's too
+        write_json(study.inherited_marks, {split: earlier.marks(split) for split in SPLITS})
     if hand_over(earlier.studio, study.studio):
         write_json(study.studio / "owner.json", read_json(earlier.studio / "owner.json"), mode=0o600)
 

@@ -1,13 +1,14 @@
 import json
+from dataclasses import replace
 
 import pytest
 from making import annotation, marks, read_rows, region, side, ticks
 
 from converters.errors import InputError
 from converters.io.votes import read_answers, read_votes, write_answers
-from converters.records.answers import Answers, Choice
+from converters.records.answers import Answers, Check, Choice
 from converters.studio.exports import read_exports
-from label_configs.tasks import rating_task, review_task, rules_task
+from label_configs.tasks import check_task, rating_task, review_task, rules_task
 
 SIDE = side(rules=("big → large", "a → ∅"), failed=True)
 
@@ -159,3 +160,89 @@ def test_an_untidy_votes_table(tmp_path):
     [found], [problem] = read_votes(tmp_path / "votes.csv")
     assert (found.pair, found.annotator, found.seconds, found.choices) == ("007", "NA", 20.5, (Choice("big → large"),))
     assert problem.where.endswith("line 4")
+
+
+def snapshot(folder, name, *people, project=3, made="2026-01-01T00:00:05Z"):
+    task = {"id": 41, "project": project, "created_at": made, **rules_task(SIDE)}
+    annotations = [stored(person, person, ticks()) for person in people]
+    (folder / name).write_text(json.dumps([task | {"annotations": annotations}] if people else []))
+
+
+def voters(folder):
+    return [annotation.annotator for annotation in read_exports([folder]).annotations]
+
+
+def test_a_projects_latest_export_replaces_its_earlier_ones_and_no_others(tmp_path):
+    snapshot(tmp_path, "really-know-20260102T000000000000Z.json", 1, 2, 3, 4)
+    snapshot(tmp_path, "really-know-20260103T000000000000Z.json", 1, 2, 3)
+    assert voters(tmp_path) == ["1", "2", "3"]
+    snapshot(tmp_path, "project-3-at-2026-01-04-00-00-151ade54.json", 5)  # from the Export button, perhaps filtered
+    assert voters(tmp_path) == ["1", "2", "3", "5"]
+    snapshot(tmp_path, "really-know-20260105T000000000000Z-p3-1767225600.json", 1)
+    assert voters(tmp_path) == ["1"]
+    snapshot(tmp_path, "really-know-20260106T000000000000Z-p3-1767600000.json", 6)  # another server's third project
+    assert voters(tmp_path) == ["1", "6"]
+    snapshot(tmp_path, "really-know-20260107T000000000000Z-p3-1767225600.json")  # its tasks were deleted
+    assert voters(tmp_path) == ["6"]
+
+
+def test_target_storage_has_a_file_for_each_annotation(tmp_path):
+    for number in (1, 2, 3):
+        found = stored(number, {"id": number}, ticks("big → large")) | {"task": {"id": 41, **rules_task(SIDE)}}
+        (tmp_path / str(number)).write_text(json.dumps(found))
+    (tmp_path / ".DS_Store").write_bytes(b"\0")
+    assert voters(tmp_path) == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "word"),
+    [
+        ({"reviews": [{"id": 1, "accepted": False}], "last_action": "rejected"}, "rejected"),
+        ({"reviews": [{"id": 2, "accepted": True}, {"id": 1, "accepted": False}]}, "accepted"),
+        ({"reviews": [{"id": 1, "accepted": False}], "last_action": "updated"}, None),
+        ({"last_action": "fixed_and_accepted"}, "accepted"),
+        ({"reviews": [], "last_action": "submitted"}, None),
+    ],
+)
+def test_an_enterprise_review_is_a_managers_word(export, fields, word):
+    assert read_exports([export("a", stored(1, 7, ticks(), **fields))]).annotations[0].overruled == word
+
+
+def test_ratings_of_an_output_that_was_corrected_are_listed_and_left_out(export):
+    stale = export("rating", stored(2, 7, marks(5, 4, 1)), task=rating_task(side(simple="A larg dog ran.")))
+    answers = read_exports([stale, export("rules", stored(1, 7, ticks()))])
+    assert (len(answers.annotations), answers.ratings, answers.sides) == (1, [], {SIDE.key: SIDE})
+    assert "now has other sentences" in answers.problems[0].reason
+
+
+def test_checks_are_exported_and_read_back(export, tmp_path):
+    task = check_task(SIDE)
+    lost = [region("meaning", choices=["lost"]), region("changes", choices=[task["data"]["changes"][0]["value"]])]
+    results = lost, [region("meaning", choices=["kept"])], []
+    answers = read_exports([export("check", *(stored(n, n, result) for n, result in enumerate(results)), task=task)])
+    assert [replace(check, id="", created=None) for check in answers.checks] == [
+        Check("valid", "1", "0", True, ((2, 5),), ((2, 7),), 20),
+        Check("valid", "1", "1", False, seconds=20),
+    ]
+    assert "does not say" in answers.problems[0].reason
+    write_answers(tmp_path / "out", answers)
+    assert read_answers(tmp_path / "out/votes.csv").checks == answers.checks
+
+
+def test_ids_that_pandas_made_floats_and_failure_types_as_they_are_shown(tmp_path):
+    (tmp_path / "votes.csv").write_text(
+        "interface,split,pair,annotator,rule\nreally-know,valid,1,7,a -> b\nshould-know,valid,1.0,7.0,a -> c\n"
+    )
+    (tmp_path / "ratings.csv").write_text(
+        "split,pair,annotator,fluency,simplicity,adequacy,failure_types\n"
+        "test,1,7,4,3,5,Left out; faulty_synonym added\n"
+    )
+    answers = read_answers(tmp_path / "votes.csv")
+    assert {(a.pair, a.annotator) for a in answers.annotations} == {("1", "7")}
+    assert answers.ratings[0].failure_types == ("left-out", "faulty-synonym", "added")
+
+
+def test_an_id_that_really_ends_in_a_zero_keeps_it(tmp_path):
+    named = side("1.0")
+    write_answers(tmp_path, Answers([annotation("a", pair="1.0")], sides={named.key: named}))
+    assert read_answers(tmp_path / "votes.csv").annotations[0].key == named.key
