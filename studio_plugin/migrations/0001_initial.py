@@ -125,7 +125,7 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="attempts",
-                        to="studio_plugin.work.practice",
+                        to="studio_plugin.practice",
                     ),
                 ),
             ],
