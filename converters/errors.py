@@ -1,10 +1,13 @@
 """Errors that a user can act on. The command line prints them without a traceback."""
 
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeVar
 
 T = TypeVar("T")
+
+NOTES = logging.getLogger("knowns.notes")
 
 
 class KnownsError(Exception):
@@ -24,3 +27,8 @@ def choose(what: str, name: str, options: Mapping[str, T]) -> T:
     if name not in options:
         raise InputError(f"There is no {what} {name!r}. Choose from: {', '.join(options)}.")
     return options[name]
+
+
+def note(text: str, path: Path | None = None) -> None:
+    """Tell the user what was chosen or left for them. The command line prints it."""
+    NOTES.warning("%s", f"{path}: {text}" if path else text)

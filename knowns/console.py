@@ -1,6 +1,7 @@
 """What the commands print. People's text is never read as markup."""
 
 import json
+import logging
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,6 +9,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from rich.console import Console
+
+from converters.errors import NOTES
 
 _MOST_PROBLEMS = 50
 _SECONDS_BETWEEN_LINES = 20
@@ -23,6 +26,22 @@ def say(text: object = "") -> None:
 
 def warn(text: object) -> None:
     _console(stderr=True, soft_wrap=True).print(str(text))
+
+
+class _Notes(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self.said: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (text := record.getMessage()) not in self.said:
+            self.said.add(text)
+            warn(f"Warning: {text}")
+
+
+def print_notes() -> None:
+    """From now on, and each just once: a command may read a file several times."""
+    NOTES.handlers = [_Notes()]
 
 
 def say_json(value: Any) -> None:

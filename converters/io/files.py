@@ -1,66 +1,68 @@
 """Text files: reading them however they were saved, and replacing them atomically."""
 
-import codecs
+import gzip
+import io
 import json
+import math
 import os
 import re
 import secrets
 import unicodedata
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
+from charset_normalizer import CharsetMatch, from_bytes
+
 from converters.errors import InputError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+MAX_UNPACKED_BYTES = 512 * 2**20
+GZIP = b"\x1f\x8b"
 
-
-def wide_encoding(head: bytes) -> str | None:
-    """The UTF-16 or UTF-32 encoding that a file's first bytes show, if any."""
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    for encoding, high_bytes in (("utf-16-le", head[1:200:2]), ("utf-16-be", head[0:200:2])):
-        if high_bytes.count(0) > len(high_bytes) / 2:
-            return encoding
-    return None
-
-
-def decode(data: bytes) -> str:
-    """UTF-8, or else Windows-1252, line by line: a file pasted together from both still reads right."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        lines = data.splitlines(keepends=True)
-        return "".join(map(decode, lines)) if len(lines) > 1 else data.decode("cp1252", errors="replace")
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
 
 
 def read_bytes(path: Path) -> bytes:
+    """The file's bytes, unpacked if it is gzipped."""
     try:
-        return path.read_bytes()
+        data = path.read_bytes()
+        if data.startswith(GZIP):
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_UNPACKED_BYTES + 1)
+            check_unpacked(len(data), path)
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise InputError("the archive is cut short or damaged", path) from None
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror})", path) from None
+    return data
+
+
+def check_unpacked(size: int, path: Path) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise InputError(f"unpacks to over {MAX_UNPACKED_BYTES >> 20} MB; split it, or save it as plain text", path)
 
 
 def read_text(path: Path) -> str:
-    """The file's text with plain newlines and no byte order mark."""
-    data = read_bytes(path)
-    encoding = wide_encoding(data)
-    try:
-        text = data.decode(encoding) if encoding else decode(data.removeprefix(codecs.BOM_UTF8))
-    except UnicodeDecodeError:
-        raise InputError(f"starts as {encoding} text but is cut short or damaged", path) from None
+    return as_text(read_bytes(path), path)
+
+
+def as_text(data: bytes, path: Path) -> str:
+    """With plain newlines and no byte order mark. A lone carriage return ends a line only where most lines end so."""
+    readings = from_bytes(data, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    text = str(min(readings, key=_oddness, default="\0"))
     if "\0" in text:
-        raise InputError("is not a text file", path)
-    text = text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+        raise InputError("is damaged, or is no text in UTF-8, UTF-16, UTF-32 or Windows-1252", path)
+    text = text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n").rstrip("\x1a")
+    text = text.replace("\r", "\n" if text.count("\r") > text.count("\n") else " ")
     fenced = re.fullmatch(r"(\s*)```\w*(\n.*\n)```\s*", text, re.DOTALL)  # as copied from a chat
     return fenced[1] + fenced[2] if fenced else text
+
+
+def _oddness(reading: CharsetMatch) -> tuple[bool, int, bool, int]:
+    """In place of the library's own ranking, which takes "a → ∅" for Windows-1252 and "£5 €6" for Chinese."""
+    text = str(reading)
+    return "\0" in text, -text.count(" ") - text.count("\n"), reading.encoding != "utf_8", -len(text)
 
 
 def tidy(text: str) -> str:

@@ -2,43 +2,58 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from converters.errors import InputError
 from converters.io.files import parse_json
-from converters.io.headings import Namer, heading, missing, named_cells
+from converters.io.headings import Layout
 from converters.io.rows import Row
 
 
-def json_rows(text: str, path: Path, name: Namer, required: Collection[str]) -> Iterator[Row]:
-    for line, record in _json_records(text, path):
+def json_rows(text: str, path: Path, layout: Layout) -> Iterator[Row]:
+    for line, record in _records(text, path, layout):
         if not isinstance(record, dict):
             raise InputError('each item must be an object, such as {"complex": "…"}', path, line)
-        record = record["data"] if isinstance(record.get("data"), dict) else record
-        try:
-            cells = named_cells(record, name)
-        except InputError as error:
-            raise InputError(str(error), path, line) from None
-        if record and not all(column in cells for column in required):
-            raise InputError(missing(required, cells, record), path, line)
-        if record:
-            yield Row(cells, path, line)
+        if record := record["data"] if isinstance(record.get("data"), dict) else record:
+            yield layout.row(list(record), list(record.values()), line)
 
 
-def _json_records(text: str, path: Path) -> list[tuple[int, Any]]:
+def _records(text: str, path: Path, layout: Layout) -> Iterable[tuple[int | None, Any]]:
     lines = [(number, line) for number, line in enumerate(text.split("\n"), start=1) if line.strip()]
     if len(lines) > 1 and re.fullmatch(r"\s*\{.*\}\s*", lines[0][1]):
         return [(number, parse_json(line, path, number)) for number, line in lines]
     document = parse_json(text, path)
-    if isinstance(document, dict):  # one record, or the array inside a wrapper such as {"pairs": […]}
-        arrays = [v for v in document.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
-        is_wrapper = len(arrays) == 1 and not any(heading(key) == "complex" for key in document)
-        return [(lines[0][0], record) for record in (arrays[0] if is_wrapper else [document])]
+    if isinstance(document, dict):
+        return [(lines[0][0] if record is document else None, record) for record in _within(document, path, layout)]
     if not isinstance(document, list):
         raise InputError("must hold an array of objects", path)
-    return list(zip(_item_lines(text, len(document)), document, strict=True))
+    return zip(_item_lines(text, len(document)), document, strict=True)
+
+
+def _within(document: dict[str, Any], path: Path, layout: Layout) -> list[Any]:
+    """The records of one object, in each layout that pandas and Hugging Face write."""
+    values = list(document.values())
+    if layout.is_in(document):
+        if all(isinstance(value, dict) for value in values):  # {"complex": {"0": …}}
+            keys = dict.fromkeys(key for value in values for key in value)
+            return [{name: column.get(key) for name, column in document.items()} for key in keys]
+        if all(isinstance(value, list) for value in values):  # {"complex": […]}
+            if len(set(map(len, values))) > 1:
+                lengths = ", ".join(f"{name} has {len(column)}" for name, column in document.items())
+                raise InputError(f"its lists differ in length: {lengths}", path)
+            return [dict(zip(document, cells, strict=True)) for cells in zip(*values, strict=True)]
+        return [document]
+    match document:
+        case {"columns": list(names), "data": list(rows)} if all(isinstance(row, list) for row in rows):
+            return [dict(zip(map(str, names), row, strict=False)) for row in rows]
+    if values and all(isinstance(value, dict) and layout.is_in(value) for value in values):  # {"0": {"complex": …}}
+        return values
+    arrays = {key: v for key, v in document.items() if isinstance(v, list) and v and isinstance(v[0], dict)}
+    if len(tables := [key for key in arrays if layout.is_in(arrays[key][0])] or list(arrays)[:1]) > 1:
+        raise InputError(f"holds several tables ({', '.join(tables)}); give each a file of its own", path)
+    return arrays[tables[0]] if tables else [document]  # {"pairs": […]}
 
 
 def _item_lines(array: str, count: int) -> Iterator[int]:

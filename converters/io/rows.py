@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,8 @@ class Row:
     cells: Mapping[str, Any]
     path: Path | None = None
     line: int | None = None
+    passed_over: Mapping[str, Any] = field(default_factory=dict)
+    """The cells that no column took, by their headings as written."""
 
     def error(self, cause: str) -> InputError:
         return InputError(cause, self.path, self.line)

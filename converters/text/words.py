@@ -22,7 +22,8 @@ _WORD = re.compile(
     re.VERBOSE,
 )
 _CLITIC = r"(?i:n['’]t|['’](?:s|re|ve|ll|d|m))"
-_TOKEN = re.compile(rf"(?i:-[lr][rsc]b-)|{_CLITIC}\b|(?P<word>{_WORD.pattern})|\.{{3}}|--|``|''|\S", re.VERBOSE)
+_BRACKET_NAME = r"(?i:-[lr][rsc]b-)"
+_TOKEN = re.compile(rf"{_BRACKET_NAME}|{_CLITIC}\b|(?P<word>{_WORD.pattern})|\.{{3}}|--|``|''|\S", re.VERBOSE)
 _ENDS_IN_CLITIC = re.compile(rf"(?<=.){_CLITIC}$")
 _SENTENCE_END = re.compile(r"[.!?]")
 
@@ -65,13 +66,14 @@ def literal(token: str) -> str:
 
 def words(sentence: str) -> list[Word]:
     """Words as a reader counts them: `Islam's` is one, and punctuation is none."""
-    return [Word(match[0], *match.span()) for match in _WORD.finditer(sentence)]
+    blanked = re.sub(_BRACKET_NAME, " " * len("-lrb-"), _with_capitals(sentence))
+    return [Word(sentence[slice(*match.span())], *match.span()) for match in _WORD.finditer(blanked)]
 
 
 def tokens(sentence: str) -> list[Word]:
     """Penn Treebank tokens: `Islam's (city)` is `Islam`, `'s`, `(`, `city` and `)`."""
     found = []
-    for match in _TOKEN.finditer(sentence):
+    for match in _TOKEN.finditer(_with_capitals(sentence)):
         start, end = match.span()
         while match["word"] and (clitic := _ENDS_IN_CLITIC.search(sentence[start:end])):
             end = start + clitic.start()
@@ -81,6 +83,17 @@ def tokens(sentence: str) -> list[Word]:
                 Word(m[0], end + m.start(), end + m.end()) for m in re.finditer(_CLITIC, sentence[end : match.end()])
             ]
     return found
+
+
+def _is_lower_cased(text: str) -> bool:
+    return re.sub(_BRACKET_NAME, "", text).islower()
+
+
+def _with_capitals(sentence: str) -> str:
+    """So that `mr. k. lee`, from a system that lower-cases, is cut where `Mr. K. Lee` is."""
+    if ". " not in sentence or not _is_lower_cased(sentence):
+        return sentence
+    return re.sub(r"\b[a-z]", lambda letter: letter[0].upper(), sentence)
 
 
 def lacking(sentence: str, other: str) -> list[Word]:
@@ -94,7 +107,7 @@ def lacking(sentence: str, other: str) -> list[Word]:
 def sentence_ends(text: str) -> list[Word]:
     """The full stops, question marks and exclamation marks after which another sentence begins."""
     cut, ends = tokens(text), []
-    is_lower_case = text == text.lower()
+    is_lower_case, is_tokenised = _is_lower_cased(text), text.endswith((" .", " ?", " !"))
     for index, token in enumerate(cut):
         following = next((t for t in cut[index + 1 :] if t.text[0].isalnum()), None)
         if not (_SENTENCE_END.fullmatch(token.text) and following and index):
@@ -103,6 +116,8 @@ def sentence_ends(text: str) -> list[Word]:
             continue
         spaced = " " in text[token.end : following.start] or "\n" in text[token.end : following.start]
         set_apart = cut[index - 1].end < token.start
+        if is_tokenised and is_lower_case and not set_apart:  # acme inc. was sold .
+            continue
         abbreviated = len(cut[index - 1].text) <= 3 and not set_apart  # No. 5, ca. 1900, Inc. in
         if following.text[0].isupper() or (
             spaced and (not abbreviated or (is_lower_case and following.text.isalpha()))
@@ -119,8 +134,16 @@ def sentences(text: str) -> list[str]:
 
 
 def same_sentence(first: str, second: str) -> bool:
-    """Whether two sentences differ in nothing but spacing and the shape of their quotes."""
-    return [straighten(t.text) for t in tokens(first)] == [straighten(t.text) for t in tokens(second)]
+    """Whether two sentences differ in nothing but spacing and the spelling of their quotes and brackets.
+
+    Where one is all in lower case, as older systems publish their outputs, case makes no difference either.
+    """
+    spell = fold if _is_lower_cased(first) or _is_lower_cased(second) else straighten
+
+    def pieces(text: str) -> list[str]:
+        return ['"' if token.text in ("``", "''") else spell(literal(token.text)) for token in tokens(text)]
+
+    return first == second or pieces(first) == pieces(second)
 
 
 def quote(text: str, spans: Iterable[Span]) -> str:

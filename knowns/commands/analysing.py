@@ -90,10 +90,11 @@ def score(
     from analysis import metrics
 
     pairs = a.pairs_from(corpus, complex_file, simple, ref)
-    scores = metrics.score(pairs)
+    scores, signature = metrics.available_scores(pairs), metrics.signature(pairs)
     if empty := [pair.id for pair in pairs if not pair.simple]:
         warn(f"{len(empty)} pairs have no output, and are scored as empty: {', '.join(empty[:10])}")
     if as_json:
-        say_json(scores)
+        say_json({**scores, "signature": signature})
     else:
         table(list(scores), [list(scores.values())])
+        say("SARI and BLEU need references." if scores["sari"] is None else f"Signature: {signature}")

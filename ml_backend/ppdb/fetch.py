@@ -8,6 +8,10 @@ import httpx
 from converters.errors import KnownsError
 
 HOST = "http://nlpgrid.seas.upenn.edu/PPDB/eng/"
+_OTHER_WAYS = (
+    "You can name a mirror with --url, get any PPDB pack by other means and pass the file as --ppdb FILE, "
+    "or work without one."
+)
 
 
 def fetch(url: str, destination: Path, report: Callable[[int, int | None], None]) -> None:
@@ -21,12 +25,14 @@ def fetch(url: str, destination: Path, report: Callable[[int, int | None], None]
             _download(url, partial, version, report)
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         cause = f"status {error.response.status_code}" if isinstance(error, httpx.HTTPStatusError) else error
-        raise KnownsError(
-            f"{url} could not be downloaded ({cause}). Run this again to resume, or name a mirror with --url. "
-            "You can also get any PPDB pack by other means and pass the file as --ppdb FILE, or work without one."
-        ) from None
-    partial.replace(destination)
+        raise KnownsError(f"{url} could not be downloaded ({cause}). Run this again to resume. {_OTHER_WAYS}") from None
     version.unlink(missing_ok=True)
+    with partial.open("rb") as file:
+        is_page = file.read(1024).lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"<", b"{"))
+    if is_page:
+        partial.unlink()
+        raise KnownsError(f"{url} gave a web page, and no rule file. {_OTHER_WAYS}")
+    partial.replace(destination)
 
 
 def _download(url: str, partial: Path, version: Path, report: Callable[[int, int | None], None]) -> bool:

@@ -6,7 +6,6 @@ Simple PPDB   score, simplification score, label, phrase, paraphrase
 a plain list  phrase, paraphrase and perhaps a score, parted by tabs, commas, semicolons or an arrow
 """
 
-import codecs
 import csv
 import io
 import math
@@ -19,7 +18,7 @@ from typing import Any
 from isal import igzip, igzip_lib
 
 from converters.errors import InputError
-from converters.io.files import decode, wide_encoding
+from converters.io.files import GZIP, as_text
 from converters.io.headings import heading
 from converters.io.safe_csv import unescape
 
@@ -27,6 +26,8 @@ Line = tuple[str, str, float]
 """A phrase, its paraphrase, and a score that is higher for a better rule."""
 
 _BLOCK = 1 << 20
+_LARGEST_LIST = 32 << 20
+"""A larger file is a pack: it is never held whole, and is taken as UTF-8."""
 _HEADINGS = {"phrase", "paraphrase", "complex", "simple", "source", "target", "word", "score", "rule", "from", "to"}
 _ARROW = re.compile(r"\s*(?:→|->|=>)\s*")
 
@@ -41,7 +42,9 @@ def read_lines(path: Path, report: Callable[[int], None] = lambda _: None) -> It
         fields = raw.split(b" ||| ", 3)
         if len(fields) == 4:
             yield number, _native(fields)
-        elif (text := decode(raw).strip(" \r\ufeff\x1a")).strip("\t,;") and not text.startswith(("# ", "sep=")):
+            continue
+        text = raw.decode(errors="replace").strip(" \r\ufeff\x1a")
+        if text.strip("\t,;") and not text.startswith(("# ", "sep=")):
             line_separator = separator or next(
                 (mark for mark in ("\t", "→", "->", "=>", ";", ",") if mark in text), " "
             )
@@ -56,17 +59,17 @@ def read_lines(path: Path, report: Callable[[int], None] = lambda _: None) -> It
 def _raw_lines(path: Path, report: Callable[[int], None]) -> Iterator[bytes]:
     try:
         with path.open("rb") as file:
-            stream: Any = io.BufferedReader(igzip.IGzipFile(fileobj=file)) if file.peek(2)[:2] == b"\x1f\x8b" else file  # type: ignore[no-untyped-call]
-            encoding = wide_encoding(stream.peek(200)[:200])
-            decoder = codecs.getincrementaldecoder(encoding)(errors="replace") if encoding else None
-            rest = b""
-            while block := stream.read(_BLOCK):
-                block = rest + (decoder.decode(block).encode() if decoder else block)
-                *lines, rest = block.split(b"\n" if b"\n" in block else b"\r")
+            stream: Any = io.BufferedReader(igzip.IGzipFile(fileobj=file)) if file.peek(2)[:2] == GZIP else file  # type: ignore[no-untyped-call]
+            block, rest = stream.read(_LARGEST_LIST), b""
+            if len(block) < _LARGEST_LIST:
+                block = as_text(block, path).encode()
+            while block:
+                *lines, rest = (rest + block).split(b"\n")
                 if len(rest) > _BLOCK:
                     raise InputError("is no rule file: it has a line of over a megabyte", path)
                 yield from lines
                 report(file.tell())
+                block = stream.read(_BLOCK)
             yield rest
     except (EOFError, igzip_lib.IsalError, BadGzipFile):  # type: ignore[misc]
         raise InputError("the archive is cut short or damaged; download it again", path) from None
@@ -84,7 +87,8 @@ def _native(fields: list[bytes]) -> Line | None:
             score = math.exp(-_feature(rest, at + 8)) if (at := rest.find(b" p(e|f)=")) >= 0 else 0.0
     except (ValueError, OverflowError):
         return None
-    return (decode(phrase), decode(paraphrase), score) if phrase and paraphrase and math.isfinite(score) else None
+    line = phrase.decode(errors="replace"), paraphrase.decode(errors="replace"), score
+    return line if phrase and paraphrase and math.isfinite(score) else None
 
 
 def _feature(features: bytes, start: int) -> float:

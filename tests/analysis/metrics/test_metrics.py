@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from making import shared
+from making import shared, write_rows
 
 from analysis.metrics import score
 from analysis.metrics.fkgl import fkgl, syllables
@@ -51,3 +51,10 @@ def test_fkgl():
     ] == [1, 1, 2, 1, 2, 2, 2, 1]
     assert fkgl(["Elephants remember. Elephants remember."]) == pytest.approx(0.39 * 2 + 11.8 * 3 - 15.59)
     assert fkgl(["Go."]) == fkgl([""]) == 0
+
+
+def test_the_command_signs_its_scores_and_does_without_references(tmp_path, knowns):
+    rows = [("complex", "simple", "ref1", "ref2"), ("Pachyderms recall.", "Elephants remember.", "A.", "B.")]
+    assert "|nrefs:2|" in json.loads(knowns("score", write_rows(tmp_path / "a.csv", rows), "--json"))["signature"]
+    found = json.loads(knowns("score", write_rows(tmp_path / "a.csv", [row[:2] for row in rows]), "--json"))
+    assert (found["sari"], found["bleu"], found["fkgl"]) == (None, None, pytest.approx(20.59))

@@ -1,12 +1,16 @@
+import gzip
 import json
+import tracemalloc
 
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from converters.errors import InputError
 from converters.io.corpus import read_aligned, read_corpus, unusable
+from converters.io.files import as_text
 from converters.io.safe_csv import escape, unescape
 from converters.records.pairs import Pair
 
@@ -35,6 +39,16 @@ FORMS = {
     "array.json": json.dumps(RECORDS, indent=2).encode(),
     "wrapped.json": json.dumps({"pairs": RECORDS}).encode(),
     "lines.jsonl": "\n\n".join(map(json.dumps, RECORDS)).encode(),
+    "mac.csv": CLEAN.replace("\n", "\r").encode(),
+    "packed.csv.gz": gzip.compress(CLEAN.encode("utf-32")),
+    "packed.jsonl.gz": gzip.compress("\n".join(map(json.dumps, RECORDS)).encode()),
+    "pairs.parquet": pd.DataFrame(RECORDS).to_parquet(),
+    "generated.csv": CLEAN.replace("simple", "generated_text").encode(),
+    "lists.json": json.dumps(pd.DataFrame(RECORDS).to_dict("list")).encode(),
+    **{
+        f"pandas-{orient}.json": pd.DataFrame(RECORDS).to_json(orient=orient).encode()
+        for orient in ("columns", "index", "split", "records", "table")
+    },
 }
 
 
@@ -95,6 +109,10 @@ def test_a_prefix_and_aligned_files(tmp_path):
         ("a.csv", "complex,simple\nA, b, c,D\n", "line 2: has 4 cells under 2 headings"),
         ("a.csv", 'complex,simple\n"A,B\nC,D\n', "line 2: a quote is not closed"),
         ("a.csv", "complex,failed\nA,maybe\n", "line 2: failed is 'maybe'"),
+        ("a.csv", "complex,references\nA,\"['a', 'b\"\n", "line 2: .* is cut short"),
+        ("a.json", '{"complex": ["A", "B"], "simple": ["a"]}', "complex has 2, simple has 1"),
+        ("a.json", '{"valid": [{"complex": "A"}], "test": [{"complex": "B"}]}', "several tables"),
+        ("a.parquet", "PAR1junk", "cannot be read as Parquet"),
         ("a.csv", "", "is empty"),
         ("a.jsonl", '{"complex": "A"}\n{"complex": \n', "line 2: is not valid JSON"),
         ("a.json", '[\n{"complex": "A"},\n{"text": "B"}]', "line 3: has no column"),
@@ -116,3 +134,131 @@ def test_the_limit_on_a_sentence():
 def test_the_spreadsheet_escape_reads_back(text):
     assert unescape(escape(text)) == text
     assert not escape(text).startswith(("=", "+", "-", "@", "\t"))
+
+
+@given(
+    st.lists(st.sampled_from(["→", "∅", "£5", "€6", "café", "½", "北京", "שלום", "“x”", "\x1b", "\xa0"]), min_size=1),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]),
+)
+def test_short_and_odd_texts_keep_their_letters(words, encoding):
+    data = f"complex\n{' '.join(words)}\n".encode(encoding, errors="replace")
+    assert as_text(data, None) == data.decode(encoding)
+
+
+def written(path, **columns):
+    pd.DataFrame(columns).to_csv(path, index=False)
+    return path
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        """["It's big.", 'Say "x".']""",
+        """["It's big."\n 'Say "x".']""",
+        """("It's big.", 'Say "x".')""",
+        """array(["It's big.", 'Say "x".'], dtype='<U9')""",
+        """[np.str_("It's big."), None, np.str_('Say "x".')]""",
+        json.dumps(["It's big.", 'Say "x".']),
+    ],
+)
+def test_a_printed_list_is_its_sentences(tmp_path, cell):
+    expected = [Pair(id="1", complex="A.", simple="B.", references=("It's big.", 'Say "x".'))]
+    assert read_corpus(written(tmp_path / "a.csv", complex=["A."], simple=["['B.']"], references=[cell])) == expected
+    for name, text in {"in": "A.", "out": "['B.']", "ref": cell.replace("\n", "")}.items():
+        (tmp_path / name).write_text(text)
+    assert read_aligned(tmp_path / "in", tmp_path / "out", [tmp_path / "ref"]) == expected
+
+
+@pytest.mark.parametrize("cell", ["[sic] he said", '("Hamlet")', "[1]", '["Hamlet" is a play]'])
+def test_a_sentence_in_brackets_is_no_list(tmp_path, cell):
+    assert read_corpus(written(tmp_path / "a.csv", complex=["A."], reference=[cell]))[0].references == (cell,)
+
+
+def test_a_target_that_is_among_the_references_counts_once(tmp_path):
+    path = written(tmp_path / "a.csv", source=["A.", "B."], target=["y", "z"], references=[["x", "y", "y"], ["x"]])
+    assert [pair.references for pair in read_corpus(path)] == [("x", "y", "y"), ("z", "x")]
+
+
+def test_tabs_part_references_and_a_stray_return_parts_nothing(tmp_path, caplog):
+    for name, text in {"in": "A.\nB.\n", "out": "a\ra\nb\n", "ref": "c\td\ne\t\n"}.items():
+        (tmp_path / name).write_bytes(text.encode())
+    pairs = read_aligned(tmp_path / "in", tmp_path / "out", [tmp_path / "ref"])
+    assert [(pair.simple, pair.references) for pair in pairs] == [("a a", ("c", "d")), ("b", ("e",))]
+    assert "on 1 of 2 lines" in caplog.text
+
+
+def test_two_columns_of_outputs_need_a_choice(tmp_path):
+    path = written(tmp_path / "a#1.csv", complex=["A."], simple=["Human."], Prediction=["Model."], system=["t5"])
+    with pytest.raises(InputError, match=r"'simple' and 'Prediction'.* 'a#1.csv#simple=Prediction'"):
+        read_corpus(path)
+    assert read_corpus(tmp_path / "a#1.csv#simple=simple")[0].simple == "Human."
+    assert read_corpus(tmp_path / "a#1.csv#simple=Prediction#reference=simple") == [
+        Pair(id="1", complex="A.", simple="Model.", references=("Human.",))
+    ]
+    with pytest.raises(InputError, match="has no column 'guess'; it has: complex, simple"):
+        read_corpus(tmp_path / "a#1.csv#simple=guess")
+    assert read_corpus(written(path, complex=["A."], simple=["B."], output=["B."], system=["t5"]))[0].simple == "B."
+
+
+@pytest.mark.parametrize(
+    ("columns", "said"),
+    [
+        ({"Reference A": ["A b.", "C d."]}, "the column 'Reference A' was not read. If it holds references"),
+        ({"source": ["wiki", "news"]}, "the column 'source' was not read, since there is one named 'complex'"),
+        ({"simple": ["a</s>", "b"]}, "1 of 2 outputs had special tokens"),
+        ({"simple": ["Simplified: a", "Here is a simpler text: b"]}, "2 of 2 outputs start with a preamble"),
+        ({"simple": ["a", "cafÃ©"]}, "1 of 2 pairs have garbled letters"),
+        ({"simple": ["a", "b"], "ref_count": [1, 2], "comment": ["A b.", ""]}, None),
+    ],
+)
+def test_nothing_is_dropped_or_skewed_in_silence(tmp_path, caplog, columns, said):
+    read_corpus(written(tmp_path / "a.csv", complex=["A.", "B."], **columns))
+    assert [said in message for message in caplog.messages] == ([True] if said else [])
+
+
+def test_a_verdict_on_one_output_is_not_passed_to_another(tmp_path):
+    (tmp_path / "out").write_text("a\nother\nc\n")
+    path = written(tmp_path / "a.csv", complex=list("ABC"), simple=["a", "b", ""], harmed=[True] * 3)
+    assert [pair.harmed for pair in read_corpus(path, tmp_path / "out")] == [True, None, True]
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    for name, state in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_state = state
+        sheet.append(["complex"])
+        sheet.append([f"From {name}."])
+    book.save(path)
+    return book
+
+
+def test_two_sheets_need_a_choice_and_a_hidden_one_is_never_taken(tmp_path):
+    workbook(tmp_path / "a.xlsx", Old="hidden", Valid="visible", Test="visible")
+    with pytest.raises(InputError, match=r"sheets 'Valid' and 'Test' each hold a table.*a.xlsx#Valid"):
+        read_corpus(tmp_path / "a.xlsx")
+    assert read_corpus(tmp_path / "a.xlsx#test")[0].complex == "From Test."
+    with pytest.raises(InputError, match="no visible sheet 'Old'"):
+        read_corpus(tmp_path / "a.xlsx#Old")
+    workbook(tmp_path / "b.xlsx", Old="veryHidden", New="visible")
+    assert read_corpus(tmp_path / "b.xlsx")[0].complex == "From New."
+
+
+def test_a_far_cell_takes_no_room(tmp_path):
+    book = workbook(tmp_path / "a.xlsx", Pairs="visible")
+    book["Pairs"]["XFD60000"] = book["Pairs"]["C2"] = "stray"
+    book.save(tmp_path / "a.xlsx")
+    tracemalloc.start()
+    pairs, peak = read_corpus(tmp_path / "a.xlsx"), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (pairs, peak < 20e6) == ([Pair(id="1", complex="From Pairs.")], True)
+
+
+def test_an_archive_past_the_limit_or_cut_short_is_refused(tmp_path, monkeypatch):
+    (tmp_path / "a.gz").write_bytes(FORMS["packed.csv.gz"][:-20])
+    with pytest.raises(InputError, match="cut short"):
+        read_corpus(tmp_path / "a.gz")
+    monkeypatch.setattr("converters.io.files.MAX_UNPACKED_BYTES", 2**20)
+    (tmp_path / "a.gz").write_bytes(gzip.compress(b" " * 2**21))
+    with pytest.raises(InputError, match="unpacks to over 1 MB"):
+        read_corpus(tmp_path / "a.gz")

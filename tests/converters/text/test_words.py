@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from converters.text.operations import operation
-from converters.text.words import lacking, sentences, tokens, words
+from converters.text.words import lacking, same_sentence, sentences, tokens, words
 
 
 def test_words_and_tokens():
@@ -35,6 +35,26 @@ def test_changed_words_ignore_case_and_keep_their_places():
 def test_tokenised_output_changes_no_word():
     assert lacking("Islam 's city", "Islam's city") == []
     assert [word.text for word in lacking("Mecca's city", "Islam's city")] == ["Mecca's"]
+
+
+@pytest.mark.parametrize(
+    ("source", "copy"),
+    [
+        ("Dr. Oh (a vet) works in St. Ives.", "dr. oh -lrb- a vet -rrb- works in st. ives ."),
+        ('Eva P. Diaz said "I won\'t" [sic].', "eva p. diaz said `` i wo n't '' -LSB- sic -RSB- ."),
+        ("Acme Inc. was sold in the U.S. in May.", "acme inc. was sold in the u.s. in may ."),
+    ],
+)
+def test_a_lower_cased_tokenised_output_has_the_sources_words(source, copy):
+    assert same_sentence(source, copy)
+    assert (lacking(copy, source), len(sentences(copy))) == ([], 1)
+    changed = "today " + copy
+    assert not same_sentence(source, changed)
+    assert [word.text for word in lacking(changed, source)] == ["today"]
+
+
+def test_case_counts_between_sentences_that_have_it():
+    assert not same_sentence("He saw the US.", "He saw the us.")
 
 
 @given(st.text(st.sampled_from("aB1 .,'’-n t(\u0301é") | st.characters()))
