@@ -1,84 +1,98 @@
 """A task's candidates as the choices that annotators tick."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from converters.records.pairs import Candidate, Explanation
+from converters.records.pairs import Candidate, Explanation, Side
+from converters.records.protocols import design_of
+from converters.studio.objections import rivals
 from converters.studio.results import HARMFUL, change_id, choice_id
 from converters.text.glossary import plain_name
 from converters.text.rules import RULE_TYPES, RuleSide, Slot, parse_rule, side_words
 from converters.text.words import Span, literal, quote
-from label_configs.interfaces import render_text
+from label_configs.changes import changes
+from label_configs.interfaces import NO_KEY, render_text
 
 HOTKEYS = "1234567890qwertyuiop"
 
 
 @dataclass(frozen=True)
 class Option:
-    """One rule on offer. A rule that fits two places is offered once, with both."""
+    """One line on offer. A rule that fits two places is offered once, with both."""
 
-    candidate: Candidate
-    complex_spans: tuple[Span, ...]
-    simple_spans: tuple[Span, ...]
+    number: int
+    places: tuple[Candidate, ...]
+    is_alternative: bool = False
+    """Whether the line above is another reading of the same words."""
+
+    @property
+    def candidate(self) -> Candidate:
+        return self.places[0]
+
+    @property
+    def key(self) -> str:
+        return HOTKEYS[self.number : self.number + 1]
+
+    @property
+    def complex_spans(self) -> list[Span]:
+        return [span for place in self.places for span in place.complex_spans]
+
+    @property
+    def simple_spans(self) -> list[Span]:
+        return [span for place in self.places for span in place.simple_spans]
 
 
-def options(explanation: Explanation) -> list[Option]:
-    """In the order shown: lexical rules, then syntactic ones."""
+def rule_options(side: Side) -> list[Option]:
+    """In the order shown. Edits follow the sentence; the published method lists lexical rules, then syntactic ones."""
+    follows_sentence = design_of(side).candidates == "edits"
     by_rule: dict[str, list[Candidate]] = {}
-    for candidate in sorted(explanation.candidates, key=lambda c: RULE_TYPES.index(c.type)):
+    for candidate in sorted(side.candidates, key=lambda c: c.group if follows_sentence else RULE_TYPES.index(c.type)):
         by_rule.setdefault(candidate.rule, []).append(candidate)
-    return [
-        Option(same[0], tuple(s for c in same for s in c.complex_spans), tuple(s for c in same for s in c.simple_spans))
-        for same in by_rule.values()
-    ]
+    options: list[Option] = []
+    above = None
+    for number, places in enumerate(by_rule.values()):
+        heading = places[0].group, follows_sentence or places[0].type
+        options.append(Option(number, tuple(places), is_alternative=heading == above))
+        above = heading
+    return options
 
 
-def choices(explanation: Explanation, *, can_be_harmful: bool) -> dict[str, list[dict[str, Any]]]:
-    """The values of the `lexical` and `syntactic` controls. Each rule is followed by its "harmful" box."""
+def change_options(side: Side) -> list[Option]:
+    return [Option(number, (change,)) for number, change in enumerate(changes(side))]
+
+
+def rule_choices(side: Side, options: Iterable[Option]) -> dict[str, list[dict[str, Any]]]:
+    """The values of the `lexical` and `syntactic` controls. Each rule is followed by its "harmful" box.
+
+    The plugin's page unticks a rule's `rivals` when the rule is ticked.
+    """
     lists: dict[str, list[dict[str, Any]]] = {rule_type: [] for rule_type in RULE_TYPES}
-    previous = None
-    offered = options(explanation)
-    keys = {option.candidate.rule: key for option, key in zip(offered, HOTKEYS, strict=False)}
-    leaders = {candidate.group: candidate for candidate in reversed(explanation.candidates)}
-    for number, option in enumerate(offered):
-        candidate, key = option.candidate, keys.get(option.candidate.rule, "")
-        is_alternative = previous == (candidate.type, candidate.group)
-        previous = candidate.type, candidate.group
-        # The best reading of the same words may stand in the other list.
-        leader = leaders[candidate.group]
-        instead_of = keys.get(leader.rule, "") if leader.type != candidate.type and not is_alternative else ""
-        html = describe(
-            explanation, candidate, number=number, key=key, is_alternative=is_alternative, instead_of=instead_of
-        )
-        value = choice_id(candidate.rule)
-        lists[candidate.type].append({"value": value, "html": html} | ({"hotkey": key} if key else {}))
-        if can_be_harmful:
-            box = {"value": value + HARMFUL, "html": render_text("harmful.html")}
-            lists[candidate.type].append(box | ({"hotkey": f"shift+{key}"} if key else {}))
+    others = rivals(side)
+    for option in options:
+        rule, listed = option.candidate.rule, lists[option.candidate.type]
+        line = _choice(choice_id(rule), describe(side, option.candidate, option), option.key)
+        listed.append(line | {"rivals": sorted(map(choice_id, others[rule]))})
+        if design_of(side).harmful_marks:
+            key = option.key and f"shift+{option.key}"
+            listed.append(_choice(choice_id(rule) + HARMFUL, render_text("harmful.html"), key))
     return lists
 
 
-def change_choices(pair: Explanation, changes: list[Candidate]) -> list[dict[str, Any]]:
+def change_choices(side: Side, options: Iterable[Option]) -> list[dict[str, Any]]:
     """The values of a Check's `changes` control."""
-    listed = []
-    for number, change in enumerate(changes):
-        key = HOTKEYS[number : number + 1]
-        html = describe(pair, change.model_copy(update={"type": "lexical", "rule_file": None}), number=number, key=key)
-        value = change_id(change.complex_spans, change.simple_spans)
-        listed.append({"value": value, "html": html} | ({"hotkey": key} if key else {}))
-    return listed
+    return [
+        _choice(change_id(o.complex_spans, o.simple_spans), describe(side, o.candidate, o, in_full=False), o.key)
+        for o in options
+    ]
 
 
-def describe(
-    explanation: Explanation,
-    candidate: Candidate,
-    *,
-    number: int = 0,
-    key: str = "",
-    is_alternative: bool = False,
-    instead_of: str = "",
-) -> str:
-    """What a candidate says about this pair, in plain words."""
+def _choice(value: str, html: str, key: str) -> dict[str, Any]:
+    return {"value": value, "html": html, "hotkey": key or NO_KEY}
+
+
+def describe(explanation: Explanation, candidate: Candidate, option: Option | None = None, in_full: bool = True) -> str:
+    """What a candidate says about this pair, in plain words. In full, also its slots and the file that it is from."""
     rule = parse_rule(candidate.rule)
     covered = dict(zip(rule.slots, candidate.slots, strict=False))
 
@@ -103,8 +117,6 @@ def describe(
         is_earlier=bool(rule.complex) and rule.complex[0] == Slot("X", 1) and rule.simple[-1:] == rule.complex[:1],
         passed=next((words for slot, words in covered.items() if slot.label == "X"), ""),
         sides=[parts(rule.complex), parts(rule.simple)],
-        number=number,
-        key=key,
-        is_alternative=is_alternative,
-        instead_of=instead_of,
+        option=option,
+        in_full=in_full,
     )

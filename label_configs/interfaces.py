@@ -9,9 +9,13 @@ from converters.records.protocols import DEFAULT_PROTOCOL, PROTOCOLS
 from converters.studio.exports import Project
 from converters.text.glossary import GLOSSARY
 
+NO_KEY = "f19"
+"""A key that keyboards lack. Label Studio gives a control without one the next free key, even out of sight."""
+
 _templates = Environment(
     loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )
+_templates.globals["NO_KEY"] = NO_KEY
 
 
 def render(template: str, **values: Any) -> str:

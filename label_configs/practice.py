@@ -14,6 +14,7 @@ from converters.records.base import Record, digest
 from converters.records.checking import checking
 from converters.records.pairs import Candidate, Interface, Provenance, RuleText, Saliency, Side, plain_kind
 from converters.records.protocols import DEFAULT_PROTOCOL
+from converters.studio.objections import rivals
 from converters.studio.results import KEPT, LOST, Result, change_id, choice_id, read_check, read_rules
 from converters.text.rules import RULE_TYPES, RuleType, parse_rule, side_words
 from converters.text.words import Span, overlaps, penn, tokens
@@ -51,7 +52,7 @@ class KeyedTask(Record):
         return digest(self.complex, self.simple)
 
     def side(self, protocol: str = DEFAULT_PROTOCOL) -> Side:
-        return Side(
+        side = Side(
             id=self.id,
             interface="really-know" if self.interface == "check" else self.interface,
             split="valid",
@@ -61,6 +62,13 @@ class KeyedTask(Record):
             candidates=tuple(self._candidate(number, keyed) for number, keyed in enumerate(self.candidates)),
             made_by=Provenance(protocol=protocol),
         )
+        # A key may ask for two readings of the same words. Those lose their places, or they could not both be ticked.
+        right, others = {keyed.rule for keyed in self.candidates if keyed.right}, rivals(side)
+        nowhere = {"complex_spans": (), "simple_spans": ()}
+        candidates = (
+            c.model_copy(update=nowhere) if c.rule in right and right & others[c.rule] else c for c in side.candidates
+        )
+        return side if self.interface == "check" else side.model_copy(update={"candidates": tuple(candidates)})
 
     def data(self, protocol: str) -> dict[str, Any]:
         data: dict[str, Any] = (check_task if self.interface == "check" else rules_task)(self.side(protocol))["data"]
@@ -105,7 +113,7 @@ class KeyedTask(Record):
                 "was_ticked": keyed.rule in chosen,
                 "should_be_ticked": keyed.right,
                 "hint": keyed.hint,
-                "html": describe(side, candidate),
+                "html": describe(side, candidate, in_full=False),
             }
             for keyed, candidate in zip(self.candidates, side.candidates, strict=True)
         ]

@@ -1,18 +1,16 @@
 """Tasks as Label Studio imports them: a side's record, plus what its interface displays."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from converters.records.base import FORMAT
 from converters.records.pairs import INTERFACES, Explanation, Side
-from converters.records.protocols import design_of
 from converters.studio.exports import ReviewItem
 from converters.text.glossary import plain_name
 from converters.text.highlights import differences, pieces
-from converters.text.words import literal
-from label_configs.changes import changes
-from label_configs.choices import Option, change_choices, choices, options
+from converters.text.words import Span, literal
+from label_configs.choices import Option, change_choices, change_options, rule_choices, rule_options
 from label_configs.interfaces import render_text
 
 Task = dict[str, Any]
@@ -20,11 +18,12 @@ Task = dict[str, Any]
 
 def rules_task(side: Side) -> Task:
     """A Really-Know or Should-Know task."""
+    options = rule_options(side)
     display = {
-        "sentences_html": _sentences(side, side.interface, options(side)),
+        "sentences_html": _sentences(side, side.interface, options),
         "saliency_html": render_text("saliency.html", side=side),
         "trees_html": render_text("trees.html", trees=[_nested(tree) for tree in side.trees or ()]),
-        **choices(side, can_be_harmful=design_of(side).harmful_marks),
+        **rule_choices(side, options),
     }
     return _task(side, display)
 
@@ -38,9 +37,8 @@ def rating_task(side: Side) -> Task:
 def check_task(side: Side) -> Task:
     """A Check task, from a Really-Know side. It needs no reference and no candidates."""
     side = side.model_copy(update={"saliency": (), "trees": None, "notes": ()})
-    found = changes(side)
-    offered = [Option(change, change.complex_spans, change.simple_spans) for change in found]
-    display = {"sentences_html": _sentences(side, "check", offered), "changes": change_choices(side, found)}
+    options = change_options(side)
+    display = {"sentences_html": _sentences(side, "check", options), "changes": change_choices(side, options)}
     return _task(side, {"interface": "check"} | display)
 
 
@@ -75,14 +73,26 @@ def _task(side: Side, display: Mapping[str, Any]) -> Task:
 
 def _sentences(explanation: Explanation, project: str, offered: Sequence[Option] = ()) -> str:
     dropped, added = differences(explanation.complex, explanation.simple)
+    leading = [(option, place) for option in offered if not option.is_alternative for place in option.places]
     return render_text(
         "sentences.html",
         old=pieces(explanation.complex, dropped, [option.complex_spans for option in offered]),
         new=pieces(explanation.simple, added, [option.simple_spans for option in offered]),
+        old_badges=_badges((option, place.complex_spans) for option, place in leading),
+        new_badges=_badges((option, place.simple_spans) for option, place in leading),
         is_human=project == "should-know",
         notes=explanation.notes,
         has_no_choices=project in INTERFACES and not explanation.candidates,
     )
+
+
+def _badges(places: Iterable[tuple[Option, Sequence[Span]]]) -> dict[int, list[str]]:
+    """The keys to show in a sentence, by where their words start."""
+    keys: dict[int, list[str]] = {}
+    for option, spans in places:
+        if spans and option.key:
+            keys.setdefault(spans[0][0], []).append(option.key)
+    return keys
 
 
 def _nested(tree: str) -> list[Any]:

@@ -13,6 +13,7 @@ class Piece(NamedTuple):
     changed: bool
     marks: tuple[int, ...]
     """Which of the given lists of spans cover this piece."""
+    start: int = 0
 
 
 def changed_runs(complex_text: str, simple_text: str) -> list[tuple[list[Word], list[Word]]]:
@@ -41,7 +42,10 @@ def pieces(text: str, changed: Sequence[Span], marked: Sequence[Sequence[Span]] 
 
     return [
         Piece(
-            text[start:end], covers(changed, start), tuple(n for n, spans in enumerate(marked) if covers(spans, start))
+            text[start:end],
+            covers(changed, start),
+            tuple(n for n, spans in enumerate(marked) if covers(spans, start)),
+            start,
         )
         for start, end in pairwise(cuts)
     ]

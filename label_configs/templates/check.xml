@@ -1,29 +1,29 @@
-<View className="k-task k-check">
-  <Style>
-{% include "style.css" %}
-  </Style>
-  <View className="k-top">
-    <HyperText name="sentences" value="$sentences_html" inline="true" selectionEnabled="false"/>
+{% extends "task.xml" %}
+{% from "parts.xml" import choice %}
+{% block controls %}
+  <View className="k-indent k-verdict">
+    <Header value="Does the new text keep the meaning?"/>
+    <Choices name="meaning" toName="sentences" choice="single-radio" required="true" requiredMessage="Please say whether the meaning is kept.">
+      {{ choice("Yes, it is kept", "k", "kept") }}
+      {{ choice("No, it is lost or altered", "l", "lost") }}
+    </Choices>
   </View>
-  <Header value="Did the new text keep the meaning?"/>
-  <Choices name="meaning" toName="sentences" choice="single-radio" showInline="true" required="true" requiredMessage="Please say whether the meaning was kept.">
-    <Choice value="Yes, it is kept" alias="kept" hotkey="k"/>
-    <Choice value="No, it is lost or altered" alias="lost" hotkey="l"/>
-  </Choices>
   <View className="k-list">
-    <Header value="If not, which change did it?"/>
-    <Choices name="changes" toName="sentences" value="$changes" choice="multiple"/>
+    <Header value="If not, tick the change that did it."/>
+    <View className="k-rows">
+      <Choices name="changes" toName="sentences" value="$changes" choice="multiple"/>
+      <Choices name="whole" toName="sentences" choice="multiple">
+        {{ choice("No one change: it is the text as a whole", "h", "whole") }}
+      </Choices>
+    </View>
   </View>
-  <Choices name="whole" toName="sentences" choice="multiple">
-    <Choice value="No one change: it is the text as a whole" alias="whole" hotkey="h"/>
-  </Choices>
-  <View visibleWhen="choice-selected" whenTagName="meaning" whenChoiceValue="lost">
-    <Header value="Or select the words that did it."/>
+  <View className="k-words" visibleWhen="choice-selected" whenTagName="meaning" whenChoiceValue="lost">
+    <Header value="Or select the words that did it. To remove a selection, click it and press Backspace."/>
     {% for side in ("complex", "simple") %}
     <Labels name="{{ side }}_words" toName="{{ side }}_text">
-      <Label value="At fault" background="#d97706" selected="true"/>
+      <Label value="At fault" background="#b45309" selected="true" hotkey="{{ NO_KEY }}"/>
     </Labels>
     <Text name="{{ side }}_text" value="${{ side }}" granularity="word"/>
     {% endfor %}
   </View>
-</View>
+{% endblock %}

@@ -1,13 +1,11 @@
-<View className="k-task">
-  <Style>
-{% include "style.css" %}
-  </Style>
-  <View className="k-top">
-    <HyperText name="sentences" value="$sentences_html" inline="true" selectionEnabled="false"/>
+{% extends "task.xml" %}
+{% from "parts.xml" import choice %}
+{% block controls %}
+  <View className="k-indent k-verdict">
+    <HyperText name="typed_rule" value="$rule_html" inline="true" selectionEnabled="false"/>
+    <Choices name="verdict" toName="sentences" choice="single-radio" required="true">
+      {{ choice("Accept: it describes a change in this pair", "a", "accepted") }}
+      {{ choice("Reject: it does not", "r", "rejected") }}
+    </Choices>
   </View>
-  <HyperText name="typed_rule" value="$rule_html" inline="true" selectionEnabled="false"/>
-  <Choices name="verdict" toName="sentences" choice="single-radio" required="true">
-    <Choice value="Accept: it describes a change in this pair" alias="accepted" hotkey="a"/>
-    <Choice value="Reject: it does not" alias="rejected" hotkey="r"/>
-  </Choices>
-</View>
+{% endblock %}

@@ -3,17 +3,21 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from making import candidate, side
+from making import candidate, side, ticks
 
 from converters.errors import InputError
+from converters.records.pairs import Provenance
 from converters.studio.exports import PROJECTS, task_side
-from label_configs.interfaces import label_config
-from label_configs.practice import BUNDLED_TRAINING, read_practice
-from label_configs.tasks import rating_task, review_task, rules_task, unprepared_data
+from converters.studio.objections import objection
+from label_configs.choices import HOTKEYS
+from label_configs.interfaces import NO_KEY, instructions, label_config
+from label_configs.practice import BUNDLED_TRAINING, KeyedTask, read_practice
+from label_configs.tasks import check_task, rating_task, review_task, rules_task, unprepared_data
 
 TASKS = {
     "really-know": rules_task(side()),
     "should-know": rules_task(side(interface="should-know")),
+    "check": check_task(side()),
     "rating": rating_task(side()),
     "review": review_task(side(), "a → b", 1, 3),
 }
@@ -54,10 +58,55 @@ def test_a_tick_means_the_same_however_the_choices_change():
     assert before[0]["value"] == after[2]["value"] != after[0]["value"]
 
 
-def test_an_alternative_points_to_its_best_reading_in_the_other_list():
-    found = (candidate("in [NP,1] → ∅", kind="delete"), candidate("big → ∅", kind="delete"))
-    data = rules_task(side(candidates=found))["data"]
-    assert ("or see 2" in data["lexical"][0]["html"], "or see" in data["syntactic"][0]["html"]) == (True, False)
+READINGS = (
+    candidate("in [NP,1] → ∅", kind="delete", complex_spans=((2, 9),)),
+    candidate("big → ∅", kind="delete", complex_spans=((2, 5),)),
+    candidate("ran → went", complex_spans=((10, 13),), simple_spans=((12, 15),), group=1),
+)
+
+
+def test_choices_follow_the_sentence_which_carries_their_keys():
+    data = rules_task(side(candidates=READINGS))["data"]
+    [best, _], [other, _, later, _] = data["syntactic"], data["lexical"]
+    assert [(choice["hotkey"], "<i>or</i>" in choice["html"]) for choice in (best, other, later)] == [
+        ("1", False),
+        ("2", True),
+        ("3", False),
+    ]
+    assert (best["rivals"], other["rivals"], later["rivals"]) == ([other["value"]], [best["value"]], [])
+    assert re.findall(r'data-key="(.)"></span><span[^>]*>(\w+)', data["sentences_html"]) == [
+        ("1", "big"),
+        ("3", "ran"),
+        ("3", "ran"),
+    ]
+
+
+def test_the_published_method_lists_lexical_rules_first_with_no_rivals_and_no_harm():
+    data = rules_task(side(candidates=READINGS, made_by=Provenance(protocol="thesis")))["data"]
+    listed = [(choice["hotkey"], choice["rivals"]) for choice in data["lexical"] + data["syntactic"]]
+    assert listed == [("1", []), ("2", []), ("3", [])]
+    assert "<i>or</i>" not in data["syntactic"][0]["html"]
+
+
+@pytest.mark.parametrize("project", PROJECTS)
+def test_no_two_controls_share_a_key_and_none_is_left_to_the_editor(project):
+    tags = ElementTree.fromstring(label_config(project)).iter()
+    keys = [tag.attrib["hotkey"] for tag in tags if tag.tag in ("Choice", "Label", "Rating")]
+    keys = [key for key in keys if key != NO_KEY] + (list(HOTKEYS) if project not in ("rating", "review") else [])
+    assert len(keys) == len({*keys} - {"b"})
+
+
+def test_the_instructions_give_the_least_time():
+    assert "at least 3 seconds" in instructions("check", "standard", 3.0)
+    assert "more than 90 seconds" in instructions("really-know", "thesis", 90)
+    assert "seconds" not in instructions("rating", "standard", 0)
+
+
+def test_a_key_that_asks_for_two_readings_of_one_word_can_be_met():
+    rules = ["big → large", "a big [NN,1] → a large [NN,1]"]
+    keyed = [{"rule": rule, "right": True} for rule in rules]
+    task = KeyedTask(interface="really-know", complex="A big dog.", simple="A large dog.", candidates=keyed)
+    assert objection(task.interface, task.side(), ticks(*rules)) is None
 
 
 def test_slots_are_shown_in_plain_words_with_what_they_cover():
@@ -78,6 +127,7 @@ def test_the_bundled_training():
             keyed.hint and keyed.hint not in json.dumps(task.data("standard"), ensure_ascii=False)
             for keyed in task.candidates
         )
+        assert objection(task.interface, task.side(), ticks(*right)) is None
         assert all(found.complex_spans or found.simple_spans for found in task.side().candidates)
 
 

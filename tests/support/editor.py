@@ -61,6 +61,8 @@ class Editor:
 
     def select(self, label, sentence, word):
         """Pick a label, and drag over a word of the first or the second sentence."""
+        if not self.page.locator(".ant-collapse-item-active").count():
+            self.page.get_by_text("Or select the words").click()
         self.page.locator(".lsf-label", has_text=label).nth(sentence).click()
         text = self.page.locator(".ant-collapse .lsf-htx-richtext").nth(sentence)
         text.scroll_into_view_if_needed()
