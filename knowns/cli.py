@@ -7,7 +7,7 @@ import sys
 import typer
 
 from converters.errors import KnownsError
-from knowns.commands import analysing, comparing, explaining, ppdb, serving, simplifier, studies, team
+from knowns.commands import analysing, comparing, explaining, planning, ppdb, serving, simplifier, studies, team
 from knowns.console import warn
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ for command in (
     explaining.setup,
     studies.init,
     studies.prepare,
+    planning.plan,
     serving.up,
     serving.push,
     team.assign,

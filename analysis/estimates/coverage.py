@@ -80,8 +80,10 @@ def coverage(analysis: Analysis, matching: Matching = "exact") -> Coverage:
         for name, rule_class, is_covered in experiments
         for rule_type in (*RULE_TYPES, "all")
     }
-    cases = [[(int(any(map(is_unknown_too, rules))), 1) for rules in group] for group in (failures, controls)]
-    return Coverage(rates, Rate.of(cases[0]), Rate.of(cases[1]), difference(*cases) if all(cases) else None)
+    failed, passed = (
+        Rate.of([(int(any(map(is_unknown_too, rules))), 1) for rules in group]) for group in (failures, controls)
+    )
+    return Coverage(rates, failed, passed, difference(failed, passed))
 
 
 def _rate(

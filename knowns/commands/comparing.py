@@ -1,62 +1,87 @@
 """Two systems, side by side."""
 
-from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from knowns.commands import arguments as a
-from knowns.console import say, say_json, table
+from knowns.console import say, say_json, table, warn
 
-_DRAFT = "This is a draft: where nobody has voted, suggested rules stand in."
+if TYPE_CHECKING:
+    from analysis.estimates.comparison import Comparison
+
+_MOST_ROWS = 8
 
 
 def compare(
     first: Annotated[Path, Argument(metavar="A", help="The earlier study, or its results.")],
     second: Annotated[Path, Argument(metavar="B", help="The later one.")],
     draft: a.Draft = False,
-    output: Annotated[Path | None, Option("--output", "-o", help="A CSV file for every difference.")] = None,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help="FILE.html for a page, or a CSV file for every difference."),
+    ] = None,
     as_json: a.AsJson = False,
 ) -> None:
-    """Show what B fixed, kept and newly broke, judging both by A's protocol and thresholds."""
+    """Say which of two systems harms the meaning less, and show what B fixed, kept and newly broke."""
     from analysis.estimates import comparison
-    from converters.io.safe_csv import write_csv
+    from analysis.report import comparison_words as words
+    from analysis.report.comparison_page import write_page
     from knowns.study.answers import open_answers
 
     (before, protocol), (after, _) = open_answers(first), open_answers(second)
-    drafts = (draft or not before.annotations, draft or not after.annotations)
-    found = comparison.compare(before, after, protocol, drafts)
-    rows = [asdict(difference) | {"draft": found.is_draft} for difference in found.differences]
-    if output:
-        write_csv(output, ("split", "pair", "what", "rule", "change", "harmful", "draft"), rows)
+    names = _names(first, second)
+    for name, answers in zip(names, (before, after), strict=True):
+        for warning in answers.warnings:
+            warn(f"{name}: {warning}")
+    found = comparison.compare(before, after, protocol, draft=draft)
+    if output and output.suffix.lower() in (".html", ".htm"):
+        write_page(output, found, names)
+    elif output:
+        _write_table(output, found)
     if as_json:
-        say_json(asdict(found))
+        say_json(words.figures(found))
         return
-    changes = ("fixed", "kept", "broke")
-    counts: Counter[tuple[str, str]] = Counter((difference.what, difference.change) for difference in found.differences)
-    say(
-        f"{found.pairs} pairs are complete in both, and {found.left_out} "
-        f"in only one; {found.judged} have a verdict in both."
+
+    say(words.scope(found))
+    if rows := words.measures(found):
+        table(("", *names), rows)
+    _list_changes(found)
+    if output:
+        say(f"Wrote {output}\n")
+    say("\n".join([f"Verdict: {words.headline(found, names)}", *words.reasons(found, names)]))
+
+
+def _names(first: Path, second: Path) -> tuple[str, str]:
+    """The studies' own names, unless those are the same."""
+    a, b = (
+        next(part for part in reversed(path.resolve().parts) if part not in ("results", "votes.csv"))
+        for path in (first, second)
     )
+    return (a, b) if a != b else (f"A ({first})", f"B ({second})")
+
+
+def _write_table(path: Path, found: "Comparison") -> None:
+    from converters.io.safe_csv import write_csv
+
+    rows = [asdict(difference) | {"draft": found.is_draft} for difference in found.differences]
+    rows += [
+        {"split": o.before.side.split, "pair": o.before.side.id, "what": "harm", "change": o.change}
+        | {"harmful": True, "draft": o.basis == "machine"}
+        for o in found.outputs
+    ]
+    write_csv(path, ("split", "pair", "what", "rule", "change", "harmful", "draft"), rows)
+
+
+def _list_changes(found: "Comparison") -> None:
+    from analysis.report.comparison_words import CHANGES, DRAFT, counts, rule_counts
+
+    if rows := counts(found):
+        table(("", *CHANGES.values()), rows)
+    for change, title in CHANGES.items():
+        if rules := rule_counts(found, change)[:_MOST_ROWS]:
+            table((title, "Class", "Pairs", ""), rules)
     if found.is_draft:
-        say(_DRAFT)
-    names = {
-        "failure": "Failures",
-        "known_shouldnt_know": "Known shouldn't know",
-        "unknown_should_know": "Unknown should know",
-    }
-    table(
-        ("", "Fixed", "Kept", "Newly broken"),
-        ([name, *(counts[what, c] for c in changes)] for what, name in names.items()),
-    )
-    for change, title in zip(changes, ("Fixed", "Kept", "Newly broken"), strict=True):
-        rules = Counter(
-            (not d.harmful, names[d.what], d.rule) for d in found.differences if d.change == change and d.rule
-        )
-        if best := sorted(rules, key=lambda key: (key[0], -rules[key]))[:8]:
-            table(
-                (title, "Class", "Pairs", ""),
-                ((key[2], key[1], rules[key], "" if key[0] else "harmful") for key in best),
-            )
+        say(DRAFT)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from analysis.estimates.unknowns import count
+from analysis.labels.acceptance import counting
 from analysis.labels.failures import find_failures
 from analysis.protocol import ProtocolSettings
 from converters.io.files import write_json_array
@@ -12,10 +13,10 @@ from converters.io.votes import read_sides
 from converters.records.answers import latest
 from converters.records.base import Problem
 from converters.records.pairs import INTERFACES, PairKey, Side, SideKey
-from converters.studio.exports import Project, read_exports
+from converters.studio.exports import Project
 from converters.text.rules import RULE_TYPES
 from converters.text.words import lacking, words
-from knowns.study.answers import inherited
+from knowns.study.answers import exported, inherited
 from knowns.study.folder import StudyFolder
 from label_configs.tasks import Task, rating_task, rules_task
 
@@ -45,10 +46,11 @@ def write_tasks(study: StudyFolder) -> Selection:
     annotated = {
         key for key, ballot in count(earlier, protocol)[0].items() if len(ballot.annotations) >= protocol.quorum
     }
-    rated = {key for key, n in Counter((r.split, r.pair) for r in earlier.ratings).items() if n >= protocol.quorum}
+    raters = Counter((rating.split, rating.pair) for rating in counting(earlier.ratings, protocol))
+    rated = {key for key, n in raters.items() if n >= protocol.quorum}
     verdicts = {}
     if design.test_tasks == "failures":
-        ratings = latest([*earlier.ratings, *read_exports(sorted(study.exports.glob("rating*.json"))).ratings])
+        ratings = latest([*earlier.ratings, *exported(study).ratings])
         verdicts = find_failures(replace(earlier, annotations=[], ratings=ratings, sides=sides), protocol).verdicts
     without_task: Counter[str] = Counter()
 

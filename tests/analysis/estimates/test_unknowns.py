@@ -5,7 +5,6 @@ import pytest
 from making import annotation, candidate, read_rows, shared, side
 
 import knowns as package
-from analysis.estimates.comparison import compare
 from analysis.estimates.coverage import coverage
 from analysis.estimates.patterns import floor, to_fix_first
 from analysis.estimates.rates import Rate
@@ -237,22 +236,3 @@ def test_the_python_interface_gives_the_same_tables(tmp_path, knowns):
     }
     with pytest.raises(package.KnownsError, match="majority"):
         package.analyze(tmp_path / "votes.csv", voting="loudest")
-
-
-def test_a_comparison_judges_both_by_the_firsts_thresholds():
-    first = Answers(
-        agreed("good", ["a → b"], split="test") + agreed("bad", ["c → d"], split="test"), sides=rated_sides()
-    )
-    # Both of the second's outputs are good, though one is below that system's own average.
-    better = {
-        key: s.model_copy(update={"output": "The dog ran home to dine."}) if s.id == "bad" else s
-        for key, s in first.sides.items()
-    }
-    second = Answers(agreed("good", ["a → b", "e → f"], split="test") + agreed("bad", split="test"), sides=better)
-    assert find_failures(second, ProtocolSettings()).verdicts["test", "bad"].failed
-    assert {(d.pair, d.rule or d.what, d.change) for d in compare(first, second, ProtocolSettings()).differences} == {
-        ("bad", "failure", "fixed"),
-        ("bad", "c → d", "fixed"),
-        ("good", "a → b", "kept"),
-        ("good", "e → f", "broke"),
-    }

@@ -1,0 +1,131 @@
+"""What a second system fixed, kept and newly broke, pair by pair. Both analyses are of levelled answers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from analysis.estimates.outputs import foregone
+from analysis.estimates.unknowns import UNKNOWNS, Analysis, ClassedRule, Outcome
+from analysis.estimates.verdict import Basis
+from analysis.labels.checks import Checked, checked
+from converters.records.answers import Answers
+from converters.records.judgements import Reason
+from converters.records.pairs import Candidate, PairKey, Side
+from converters.text.rules import parse_rule
+
+Change = Literal["fixed", "kept", "broke"]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """`what` is `failure`, with no rule, or a class of unknowns."""
+
+    split: str
+    pair: str
+    what: str
+    rule: str
+    change: Change
+    harmful: bool = False
+
+
+@dataclass(frozen=True)
+class Judged:
+    """An output, whether it lost the meaning, and on whose word. `fault` says where, if anybody did."""
+
+    side: Side
+    harmed: bool
+    basis: Basis | None
+    """None for a copy or an empty output, which take nobody to tell."""
+    fault: Reason | None = None
+
+
+@dataclass(frozen=True)
+class OutputChange:
+    """A source for which at least one of the systems lost the meaning."""
+
+    before: Judged
+    after: Judged
+
+    @property
+    def change(self) -> Change:
+        return _change(self.before.harmed, self.after.harmed)
+
+    @property
+    def basis(self) -> Basis:
+        return self.before.basis or self.after.basis or "machine"
+
+
+def judged(analysis: Analysis) -> dict[PairKey, Judged]:
+    """People's word overrides the machine's."""
+    verdicts = checked(analysis.answers, analysis.protocol)
+    sides = (side for side in analysis.answers.sides.values() if side.interface == "really-know")
+    found = {side.pair_key: _judged(side, verdicts.get(side.pair_key), analysis.answers) for side in sides}
+    return {key: verdict for key, verdict in found.items() if verdict}
+
+
+def failed(analysis: Analysis) -> dict[PairKey, bool]:
+    """An empty output is a failure, though no metric or rater sees it."""
+    verdicts = {key: verdict.failed for key, verdict in analysis.failures.verdicts.items()}
+    return verdicts | dict.fromkeys(empty(analysis), True)
+
+
+def empty(analysis: Analysis) -> set[PairKey]:
+    return {s.pair_key for s in analysis.answers.sides.values() if s.interface == "really-know" and not s.simple}
+
+
+def failure_difference(key: PairKey, was: bool, is_now: bool) -> Iterator[Difference]:
+    if was or is_now:
+        yield Difference(*key, "failure", "", _change(was, is_now))
+
+
+def rule_differences(before: Outcome, after: Outcome) -> Iterator[Difference]:
+    """An unknown is an edit that a system makes and should not, or should and does not."""
+    unknowns = {(f.rule_class, f.rule): f for o in (before, after) for f in o.classed() if f.rule_class in UNKNOWNS}
+    for (rule_class, rule), found in unknowns.items():
+        has_it = rule_class == "known_shouldnt_know"
+        was, is_now = (
+            _makes(outcome, found) == has_it and (rule in outcome.should_know.rules) != has_it
+            for outcome in (before, after)
+        )
+        if was or is_now:
+            yield Difference(*before.key, rule_class, rule, _change(was, is_now), found.voted.harmful)
+
+
+def _change(was: bool, is_now: bool) -> Change:
+    return "kept" if was and is_now else "fixed" if was else "broke"
+
+
+def _judged(side: Side, verdict: Checked | None, answers: Answers) -> Judged | None:
+    judgement = answers.judgements.get(side.pair_key)
+    reason = judgement.reasons[0] if judgement and judgement.reasons else None
+    if verdict:
+        if verdict.complex_spans or verdict.simple_spans:
+            text = f"{verdict.votes} of {verdict.voters} said that the meaning was lost, and pointed here"
+            spans = {"complex_spans": verdict.complex_spans, "simple_spans": verdict.simple_spans}
+            reason = Reason.model_validate({"type": "", "text": text, "harm": 1} | spans)
+        return Judged(side, verdict.harmed, "people", reason if verdict.harmed else None)
+    if (lost := foregone(side)) is not None:
+        return Judged(side, lost, None)
+    if not judgement:
+        return None
+    return Judged(side, judgement.is_flagged, "machine", reason if judgement.is_flagged else None)
+
+
+def _makes(outcome: Outcome, edit: ClassedRule) -> bool:
+    """A system that leaves out "very big" leaves out "very"."""
+    made = outcome.really_know
+    return edit.rule in made.rules or (
+        edit.kind == "delete"
+        and any(not parse_rule(rule).simple and _lies_within(edit, rule, made.candidate(rule)) for rule in made.rules)
+    )
+
+
+def _lies_within(edit: ClassedRule, rule: str, candidate: Candidate | None) -> bool:
+    """By their places in the source, or by their words where a rule was typed or read from a table."""
+    if edit.candidate and edit.candidate.complex_spans and candidate and candidate.complex_spans:
+        return all(
+            any(left <= start and end <= right for left, right in candidate.complex_spans)
+            for start, end in edit.candidate.complex_spans
+        )
+    inner, outer = parse_rule(edit.rule).complex, parse_rule(rule).complex
+    return any(outer[start : start + len(inner)] == inner for start in range(len(outer)))

@@ -1,0 +1,125 @@
+"""Two studies' answers, cut down to what measures both alike."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from analysis.estimates.outputs import foregone, is_same, wording
+from analysis.estimates.unknowns import count
+from analysis.labels.acceptance import counting
+from analysis.labels.checks import checked
+from analysis.protocol import ProtocolSettings
+from converters.records.answers import Annotation, Answers, Check, Rating
+from converters.records.judgements import Judgement
+from converters.records.pairs import INTERFACES, Interface, PairKey, Side
+
+T = TypeVar("T")
+A = TypeVar("A", Rating, Check)
+
+
+@dataclass
+class _Evidence:
+    """All that one study knows of one pair. Each kind is None unless there is enough of it to count."""
+
+    sides: dict[Interface, Side] = field(default_factory=dict)
+    votes: dict[Interface, list[Annotation]] = field(default_factory=dict)
+    failure: tuple[bool | None, list[Rating]] | None = None
+    harm: tuple[bool | None, list[Check]] | None = None
+    judgement: Judgement | None = None
+
+    @property
+    def output(self) -> Side | None:
+        return self.sides.get("really-know")
+
+
+def levelled(
+    first: Answers, second: Answers, pairs: Mapping[PairKey, PairKey], protocol: ProtocolSettings
+) -> tuple[Answers, Answers]:
+    """Both studies' answers for the matched pairs, under the first's keys.
+
+    Where two texts are the same, what either study knows holds for both. Where they differ, a kind of evidence is
+    kept only if both have it: votes are never set against suggestions, ratings against metrics,
+    or one judge against another.
+    """
+    ours, theirs = _evidence(first, protocol), _evidence(second, protocol)
+    results = Answers(), Answers()
+    for key, other in pairs.items():
+        for answers, evidence in zip(results, _level(ours[key], theirs[other], protocol), strict=True):
+            _add(answers, key, evidence)
+    return results
+
+
+def _level(a: _Evidence, b: _Evidence, protocol: ProtocolSettings) -> tuple[_Evidence, _Evidence]:
+    x, y = _Evidence(), _Evidence()
+    for interface in INTERFACES:
+        sides = a.sides.get(interface), b.sides.get(interface)
+        votes = a.votes.get(interface), b.votes.get(interface)
+        if sides[0] and sides[1] and wording(sides[0].simple) == wording(sides[1].simple):
+            donor = 1 if votes[1] and not votes[0] else 0
+            sides, votes = (sides[donor], sides[donor]), (votes[donor], votes[donor])
+        elif not all(found or (side and foregone(side) is not None) for side, found in zip(sides, votes, strict=True)):
+            votes = None, None
+        for evidence, own, side, found in zip((x, y), (a, b), sides, votes, strict=True):
+            if side and (all(sides) or interface == "really-know"):
+                evidence.sides[interface] = side.model_copy(update={"output": (own.output or side).output})
+            evidence.votes[interface] = found or []
+
+    same = bool(a.output and b.output and is_same(a.output, b.output))
+    is_foregone = any(output and foregone(output) is not None for output in (a.output, b.output))
+    # Where the metrics come first, only the outputs that they pass are ever rated.
+    rates_some = protocol.design.failure_by == "metrics-then-ratings"
+    x.failure, y.failure = _alike(a.failure, b.failure, same=same, needs_both=not rates_some)
+    x.harm, y.harm = _alike(a.harm, b.harm, same=same, needs_both=not is_foregone)
+    if same or not (a.judgement and b.judgement) or a.judgement.judge == b.judgement.judge:
+        x.judgement, y.judgement = _alike(a.judgement, b.judgement, same=same, needs_both=not is_foregone)
+    return x, y
+
+
+def _alike(first: T | None, second: T | None, *, same: bool, needs_both: bool) -> tuple[T | None, T | None]:
+    if same:
+        return first or second, first or second
+    return (None, None) if needs_both and not (first and second) else (first, second)
+
+
+def _evidence(answers: Answers, protocol: ProtocolSettings) -> dict[PairKey, _Evidence]:
+    found: dict[PairKey, _Evidence] = defaultdict(_Evidence)
+    for side in answers.sides.values():
+        found[side.pair_key].sides[side.interface] = side
+    for (interface, split, pair), ballot in count(answers, protocol)[0].items():
+        if len(ballot.annotations) >= protocol.quorum:
+            found[split, pair].votes[interface] = list(ballot.annotations)
+    for key, judgement in answers.judgements.items():
+        found[key].judgement = judgement if judgement.harm is not None else None
+
+    failed = {side.pair_key: side.failed for side in answers.sides.values() if side.failed is not None}
+    failed |= {(a.split, a.pair): a.failure for a in answers.annotations if a.failure is not None}
+    ratings = _by_pair(counting(answers.ratings, protocol))
+    for key in failed.keys() | {key for key, given in ratings.items() if len(given) >= protocol.quorum}:
+        found[key].failure = failed.get(key), ratings[key]
+    checks = _by_pair(answers.checks)
+    for key in checked(answers, protocol):
+        output = found[key].output
+        found[key].harm = output.harmed if output else None, checks[key]
+    return found
+
+
+def _by_pair(answers: Iterable[A]) -> dict[PairKey, list[A]]:
+    found: dict[PairKey, list[A]] = defaultdict(list)
+    for answer in answers:
+        found[answer.split, answer.pair].append(answer)
+    return found
+
+
+def _add(answers: Answers, key: PairKey, evidence: _Evidence) -> None:
+    split, pair = key
+    (failed, ratings), (harmed, checks) = evidence.failure or (None, []), evidence.harm or (None, [])
+    for interface, side in evidence.sides.items():
+        changes = {"split": split, "id": pair, "failed": failed, "harmed": harmed}
+        answers.sides[interface, split, pair] = side.model_copy(update=changes)
+    for votes in evidence.votes.values():
+        answers.annotations.extend(replace(vote, split=split, pair=pair, failure=failed) for vote in votes)
+    answers.ratings.extend(replace(rating, split=split, pair=pair) for rating in ratings)
+    answers.checks.extend(replace(check, split=split, pair=pair) for check in checks)
+    if evidence.judgement:
+        answers.judgements[key] = evidence.judgement.model_copy(update={"split": split, "id": pair})

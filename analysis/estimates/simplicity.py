@@ -1,0 +1,34 @@
+"""How much simpler a system's outputs are. It belongs beside harm, since a system that copies harms nothing."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Self
+
+from analysis.estimates.outputs import foregone
+from analysis.metrics.fkgl import fkgl
+from converters.records.pairs import Side
+from converters.text.words import words
+
+
+@dataclass(frozen=True)
+class Simplicity:
+    source_grade: float
+    grade: float
+    """Flesch-Kincaid's, where lower is easier."""
+    copied: float
+    """The share of the outputs that repeat their source."""
+    length: float
+    """The outputs' words, as a share of the sources'."""
+
+    @classmethod
+    def of(cls, outputs: Collection[Side]) -> Self:
+        return cls(
+            source_grade=fkgl(side.complex for side in outputs),
+            grade=fkgl(side.simple for side in outputs),
+            copied=sum(foregone(side) is False for side in outputs) / len(outputs),
+            length=sum(len(words(s.simple)) for s in outputs) / max(1, sum(len(words(s.complex)) for s in outputs)),
+        )
+
+    def is_less_than(self, other: Self) -> bool:
+        """By enough for a reader to notice: half a grade, or a copy in every twenty outputs."""
+        return self.grade - other.grade >= 0.5 or self.copied - other.copied >= 0.05

@@ -1,0 +1,130 @@
+"""A comparison in sentences, and in the figures of `--json`. The terminal and the page say the same."""
+
+from collections import Counter
+from dataclasses import asdict
+from typing import Any
+
+from analysis.estimates.comparison import Comparison, Standing
+from analysis.estimates.verdict import Contrast
+
+Names = tuple[str, str]
+
+DRAFT = "This is a draft: where a pair has no votes in both studies, suggested rules stand in on both sides."
+CHANGES = {"fixed": "Fixed", "kept": "Kept", "broke": "Newly broken"}
+HARMS = {"people": "Lost meaning, by people", "machine": "Lost meaning, flagged by machine"}
+KINDS = {
+    "failure": "Failures",
+    "known_shouldnt_know": "Known shouldn't know",
+    "unknown_should_know": "Unknown should know",
+}
+
+
+def headline(found: Comparison, names: Names) -> str:
+    contrast = found.contrast
+    if found.same == found.pairs:
+        return "No difference: the two wrote the same outputs."
+    if not contrast:
+        return "Cannot tell which harms the meaning less: neither people nor one judge have checked both."
+    by = "by people's checks" if contrast.basis == "people" else "by machine alone"
+    if contrast.better == "unclear":
+        return f"Cannot tell which harms the meaning less, {by}."
+    winner, loser = names if contrast.better == "a" else names[::-1]
+    return f"{winner} {'harms' if contrast.basis == 'people' else 'seems to harm'} the meaning less than {loser}, {by}."
+
+
+def reasons(found: Comparison, names: Names) -> list[str]:
+    """The difference, what it would take to be sure, and what the winner may have given up."""
+    contrast = found.contrast
+    if not contrast or not contrast.interval:
+        return []
+    low, high = contrast.interval
+    does = "loses the meaning in" if contrast.basis == "people" else "is flagged in"
+    said = [
+        f"{names[1]} {does} {abs(100 * contrast.value):.1f} {'more' if contrast.value > 0 else 'fewer'} outputs of "
+        f"100 than {names[0]} (95% interval of the change: {100 * low:+.1f} to {100 * high:+.1f})."
+    ]
+    if contrast.basis == "machine":
+        said.append("A machine's flags squeeze systems together, and can put close ones in the wrong order.")
+    if contrast.more_checks:
+        said.append(_what_it_takes(contrast))
+    if contrast.better != "unclear":
+        best = 0 if contrast.better == "a" else 1
+        winner, loser = found.standings[best].simplicity, found.standings[1 - best].simplicity
+        if winner and loser and winner.is_less_than(loser):
+            said.append(
+                f"But {names[best]} simplifies less: reading grade {winner.grade:.1f} against {loser.grade:.1f}, "
+                f"and {winner.copied:.0%} of its outputs are copies, against {loser.copied:.0%}."
+            )
+    return said
+
+
+def scope(found: Comparison) -> str:
+    said = f"{found.pairs:,} pairs are compared"
+    if found.left_out:
+        said += f", and {found.left_out:,} are left out, since one study lacks them or has not finished them"
+    if found.same:
+        said += f". {found.same:,} have the same output in both, and count as no difference"
+    return said + "."
+
+
+def measures(found: Comparison) -> list[tuple[str, ...]]:
+    """Harm and simplicity, with a column for each system."""
+    a, b = map(_measures, found.standings)
+    return [(name, a.get(name, "–"), b.get(name, "–")) for name in (a | b if len(a) >= len(b) else b | a)]
+
+
+def counts(found: Comparison) -> list[tuple[str | int, ...]]:
+    """How many were fixed, kept and newly broken, of each kind that was measured."""
+    tally = Counter((KINDS[difference.what], str(difference.change)) for difference in found.differences)
+    tally += Counter((HARMS[output.basis], output.change) for output in found.outputs)
+    measured = [name for name in HARMS.values() if any(tally[name, change] for change in CHANGES)]
+    measured += KINDS.values() if found.complete else [KINDS["failure"]] if found.judged else []
+    return [(name, *(tally[name, change] for change in CHANGES)) for name in measured]
+
+
+def rule_counts(found: Comparison, change: str) -> list[tuple[str, str, int, str]]:
+    """The harmful rules first, and then the most frequent."""
+    rules = Counter((d.rule, d.what, d.harmful) for d in found.differences if d.change == change and d.rule)
+    ranked = sorted(rules.items(), key=lambda item: (not item[0][2], -item[1]))
+    return [(rule, KINDS[what], pairs, "harmful" * harmful) for (rule, what, harmful), pairs in ranked]
+
+
+def figures(found: Comparison) -> dict[str, Any]:
+    contrast = found.contrast
+    a, b = map(asdict, found.standings)
+    return {
+        "verdict": contrast.better if contrast else "unclear",
+        "basis": contrast and contrast.basis,
+        "difference": contrast and contrast.value,
+        "interval": contrast and contrast.interval,
+        "more_checks": contrast and contrast.more_checks,
+        "a": a,
+        "b": b,
+        **{name: getattr(found, name) for name in ("pairs", "complete", "judged", "left_out", "same", "is_draft")},
+        "outputs": [
+            {"split": o.before.side.split, "pair": o.before.side.id, "change": o.change, "basis": o.basis}
+            for o in found.outputs
+        ],
+        "differences": [asdict(difference) for difference in found.differences],
+    }
+
+
+def _what_it_takes(contrast: Contrast) -> str:
+    checks = f"{contrast.more_checks:,} {'more checks' if contrast.basis == 'people' else 'checks by people'}"
+    said = f"About {checks}, half for each, would probably tell a difference of {100 * contrast.to_tell:.1f} in 100."
+    if contrast.outputs_needed > contrast.changed:
+        return f"{said} That takes more sentences than these studies have."
+    return f"{said} `knowns plan A B --budget AMOUNT` chooses them."
+
+
+def _measures(standing: Standing) -> dict[str, str]:
+    found = {}
+    if standing.harm_rate:
+        found["Loses the meaning"] = str(standing.harm_rate)
+    if standing.flagged is not None:
+        found["Flagged by machine"] = f"{standing.flagged:.0%}"
+    if simplicity := standing.simplicity:
+        found["Reading grade (lower is easier)"] = f"{simplicity.grade:.1f}, from {simplicity.source_grade:.1f}"
+        found["Copies of the source"] = f"{simplicity.copied:.0%}"
+        found["Length, of the source's"] = f"{simplicity.length:.0%}"
+    return found

@@ -1,0 +1,205 @@
+"""Do the harm rate's intervals and the comparison's verdicts hold? A seeded simulation of whole plans.
+
+    python benchmarks/harm_rate.py [--plans 1000] [--judgements FILE]
+
+People's answers come from `gold/errors.jsonl`. The judge's scores come from a `judgements.jsonl` for that file, or
+else are drawn with an AUROC of 0.77. Each plan has another seed, and goes through the code that the commands run.
+"""
+
+import argparse
+import json
+import random
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from itertools import combinations
+from pathlib import Path
+from statistics import NormalDist, fmean
+
+from analysis.estimates.harm import harm_rate, interval
+from analysis.estimates.outputs import matched
+from analysis.estimates.planning import Subject, quotes
+from analysis.estimates.verdict import System, by_machine, by_people
+from analysis.labels.checks import people_needed
+from analysis.protocol import ProtocolSettings
+from converters.io.votes import read_judgements
+from converters.records.answers import Answers, Check
+from converters.records.judgements import FLAG_FROM, Judgement
+from converters.records.pairs import Side
+
+PROTOCOL = ProtocolSettings()
+TRAINING_TASKS = 3
+
+
+@dataclass(frozen=True)
+class Row:
+    """An output, whether it truly lost the meaning, the judge's score, and the finding that it falls under."""
+
+    complex: str
+    simple: str
+    harmed: bool
+    score: float
+    finding: str | None = None
+
+
+def drawn_score(harmed, rng, auroc=0.77):
+    normal = NormalDist()
+    return normal.cdf(rng.gauss(harmed * 2**0.5 * normal.inv_cdf(auroc), 1) - 1.1)
+
+
+class Study:
+    def __init__(self, rows):
+        self.rows = {("test", str(n)): row for n, row in enumerate(rows)}
+        sides = [
+            Side(id=key[1], split="test", interface="really-know", complex=row.complex, simple=row.simple)
+            for key, row in self.rows.items()
+        ]
+        self.answers = Answers(
+            sides={side.key: side for side in sides},
+            judgements={key: Judgement(id=key[1], harm=row.score) for key, row in self.rows.items()},
+        )
+        self.outputs = {side.pair_key: side for side in sides}
+        self.true_rate = fmean(row.harmed for row in rows)
+        titles = Counter(row.finding for row in rows if row.finding)
+        self.findings = [[k for k, row in self.rows.items() if row.finding == t] for t, _ in titles.most_common()]
+
+    def subject(self, seed):
+        return Subject(self.answers, findings=self.findings, training=TRAINING_TASKS, seed=seed)
+
+    def answered(self, plan, tasks, rng=None, slips=0.0):
+        """Each task gets the people that it needs, each of whom is wrong with the chance `slips`."""
+        checks = []
+        for key in tasks:
+            said = []
+            while len(said) < people_needed(said, PROTOCOL):
+                said.append(self.rows[key].harmed != (slips > 0 and rng.random() < slips))
+            checks += [Check(*key, str(person), harmed) for person, harmed in enumerate(said)]
+        return replace(self.answers, plan=plan, checks=checks)
+
+
+STOPS = {
+    "15 checks": lambda tasks, rng: tasks[:15],
+    "30 checks": lambda tasks, rng: tasks[:30],
+    "100 checks": lambda tasks, rng: tasks[:100],
+    "100, any 30 of them": lambda tasks, rng: rng.sample(tasks[:100], 30),
+    "$100, halfway": lambda tasks, rng: tasks[: len(tasks) // 2],
+    "$100": lambda tasks, rng: tasks,
+}
+
+
+def intervals(study, plans, stops=STOPS):
+    """For each place to stop, the rate that each plan gave."""
+    rates = defaultdict(list)
+    for seed in range(plans):
+        (quote,), rng = quotes([study.subject(seed)], 100), random.Random(seed)
+        for name, stop in stops.items():
+            rates[name].append(harm_rate(study.answered(quote.plan, stop(quote.tasks, rng)), PROTOCOL))
+    return rates
+
+
+def held(rates, truth):
+    return fmean(rate is not None and rate.low <= truth <= rate.high for rate in rates)
+
+
+def verdict(first, second, seed, amount, *, apart=False):
+    """People's verdict for that amount, the machine's for nothing, and the share of sentences that both had checked."""
+    subjects = [first.subject(seed), second.subject(seed)]
+    found = [quotes([subject], amount / 2)[0] for subject in subjects] if apart else quotes(subjects, amount)
+    a, b = (System(s.answered(q.plan, q.tasks), s.outputs) for s, q in zip((first, second), found, strict=True))
+    pairs = matched(a.outputs, b.outputs)
+    ours, theirs = (set(quote.tasks) for quote in found)
+    both = [(key in ours, other in theirs) for key, other in pairs.items()]
+    overlap = sum(map(all, both)) / min(map(sum, zip(*both, strict=True)))
+    return by_people(a, b, pairs, PROTOCOL).better, by_machine(a, b, pairs).better, overlap
+
+
+def twins(first, second, rng):
+    """Two systems that harm alike: for each source, a coin says which gets which of two systems' outputs."""
+    pairs = matched(first.outputs, second.outputs)
+    dealt = [rng.sample([first.rows[key], second.rows[other]], 2) for key, other in pairs.items()]
+    return [Study(rows) for rows in zip(*dealt, strict=True)]
+
+
+def gold_studies(judgements):
+    from shared_data import DATA
+
+    judged, rng, rows = read_judgements(judgements) if judgements else {}, random.Random(0), defaultdict(list)
+    by_id = {judgement.id: judgement for judgement in judged.values()}
+    for row in map(json.loads, (DATA / "gold/errors.jsonl").read_text(encoding="utf-8").splitlines()):
+        found = by_id.get(row["id"])
+        score = found.harm if found else drawn_score(row["harmed"], rng)
+        finding = found.reasons[0].type if found and found.reasons else rng.choice("abcde")
+        rows[row["system"]].append(
+            Row(row["complex"], row["simple"], row["harmed"], score, finding if score >= FLAG_FROM else None)
+        )
+    return {name: Study(found) for name, found in sorted(rows.items())}
+
+
+def report_intervals(studies, plans):
+    print("System, stop: intervals that hold the true rate; bias; mean margin (a plain sample's); checks saved")
+    for name, study in studies.items():
+        truth, size = study.true_rate, len(study.rows)
+        (quote,) = quotes([study.subject(0)], 100)
+        print(f"{name}: {truth:.1%} of {size}; $100 checks {len(quote.tasks)} for {quote.cost:.2f}")
+        for stop, rates in intervals(study, plans).items():
+            given = [rate for rate in rates if rate]
+            count = round(fmean(rate.checked for rate in given))
+            error = fmean((rate.value - truth) ** 2 for rate in given)
+            harms = [row.harmed for row in study.rows.values()]
+            plain = [sum(random.Random(seed).sample(harms, count)) for seed in range(plans)]
+            plain_margin = fmean((high - low) / 2 for low, high in (interval(x / count, count) for x in plain))
+            plain_error = truth * (1 - truth) / count * (size - count) / (size - 1)
+            print(
+                f"  {stop:20} {held(rates, truth):6.1%}  {100 * (fmean(rate.value for rate in given) - truth):+.2f}  "
+                f"±{50 * fmean(rate.high - rate.low for rate in given):.1f} (±{100 * plain_margin:.1f})  "
+                + (f"×{plain_error / error:.2f}" if count < size / 2 else "")
+            )
+
+
+def report_slips(study, plans, slips=0.05):
+    """People who err shift what is measured: the rate is that of their majority."""
+    wrong = 3 * slips**2 - 2 * slips**3
+    truth, finished, alone = study.true_rate * (1 - wrong) + (1 - study.true_rate) * wrong, [], []
+    for seed in range(plans):
+        (quote,) = quotes([study.subject(seed)], 50)
+        answers = study.answered(quote.plan, quote.tasks, random.Random(seed), slips)
+        finished.append(harm_rate(answers, PROTOCOL))
+        alone.append(harm_rate(replace(answers, checks=[c for c in answers.checks if c.annotator == "0"]), PROTOCOL))
+    print(f"People who each err {slips:.0%} of the time, $50; their majority's rate is {truth:.1%}")
+    for name, rates in (("finished", finished), ("first answers only", alone)):
+        print(f"  {name:20} {held(rates, truth):6.1%}  {100 * (fmean(rate.value for rate in rates) - truth):+.2f}")
+
+
+def report_verdicts(studies, plans):
+    def line(name, results):
+        people, machine, overlaps = zip(*results, strict=True)
+        shares = (" ".join(f"{v.count(x) / len(v):6.1%}" for x in ("a", "b", "unclear")) for v in (people, machine))
+        print(f"  {name:32}", *shares, f"{fmean(overlaps):.0%}", sep="   ")
+
+    print("Verdicts (a, b, unclear) by people, and by machine; sentences checked for both")
+    for a, b in combinations(studies, 2):
+        line(f"{a} against {b}, $100", [verdict(studies[a], studies[b], seed, 100) for seed in range(plans)])
+    for a, b in (("t5", "qwen"), ("gpt", "llama")):
+        results = [verdict(studies[a], studies[b], seed, 100, apart=True) for seed in range(plans)]
+        line(f"{a} against {b}, $50 each apart", results)
+    for a, b in (("t5", "qwen"), ("gpt", "llama")):
+        for amount, apart in ((18, False), (100, False), (100, True)):
+            results = [
+                verdict(*twins(studies[a], studies[b], random.Random(seed)), seed, amount, apart=apart)
+                for seed in range(plans)
+            ]
+            line(f"twins of {a}, {b}, ${amount}{' apart' * apart}", results)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--plans", type=int, default=1000)
+    parser.add_argument("--judgements", type=Path)
+    arguments = parser.parse_args()
+    studies = gold_studies(arguments.judgements)
+    report_intervals(studies, arguments.plans)
+    report_slips(studies["llama"], arguments.plans)
+    report_verdicts(studies, arguments.plans)
+
+
+if __name__ == "__main__":
+    main()

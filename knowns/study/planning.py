@@ -1,0 +1,29 @@
+"""A study's plan of checks: what planning needs from the folder, and the files that it leaves there."""
+
+from analysis.estimates.planning import Quote, Subject
+from converters.io.files import write_json_array, write_json_lines
+from converters.io.votes import read_answers
+from knowns.study.answers import gather, inherited
+from knowns.study.folder import StudyFolder
+from label_configs.tasks import check_task
+
+
+def subject_of(study: StudyFolder) -> Subject:
+    answers, settings = gather(study), study.settings
+    training = study.training() if settings.protocol.pass_mark else []
+    return Subject(
+        answers,
+        settings.protocol,
+        settings.budget,
+        training=sum(task.interface == "check" for task in training),
+        earlier=read_answers(study.inherited) if study.inherited.exists() else None,
+        inherited={(check.split, check.pair) for check in inherited(study, answers.sides).checks},
+        is_loaded=study.was_loaded,
+        seed=settings.data.seed,
+    )
+
+
+def write_plan(study: StudyFolder, subject: Subject, quote: Quote) -> None:
+    """The plan goes first: a task that it does not know could not be weighed."""
+    write_json_lines(study.plan, (draw.plain() for draw in quote.plan.values()))
+    write_json_array(study.tasks / "check.json", (check_task(subject.outputs[key]) for key in quote.tasks))

@@ -1,0 +1,172 @@
+"""Two systems, measured alike."""
+
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+from making import annotation, candidate, side
+from systems import answered, changing, system, with_column
+
+from analysis.estimates.comparison import compare
+from analysis.estimates.planning import Subject, quotes
+from analysis.protocol import ProtocolSettings
+from analysis.report.comparison_words import figures, headline, reasons
+from converters.errors import InputError
+from converters.records.answers import Answers, Rating
+
+PROTOCOL = ProtocolSettings()
+NAMES = ("old", "new")
+SOURCE, REFERENCE = "The very big dog ran home to dine.", "The big dog ran home to eat."
+
+
+def verdict(first, second):
+    return figures(compare(first, second, PROTOCOL))
+
+
+def pair(name, simple, *rules, **fields):
+    """The two sides of a pair whose reference makes two edits."""
+    shared = {"complex": SOURCE, "output": simple, "reference": REFERENCE, "references": (REFERENCE,)} | fields
+    return [
+        side(name, "really-know", "test", rules, simple=simple, **shared),
+        side(name, "should-know", "test", ("very → ∅", "dine → eat"), simple=REFERENCE, **shared),
+    ]
+
+
+def study(*pairs, annotations=(), **fields):
+    return Answers(list(annotations), sides={s.key: s for sides in pairs for s in sides}, **fields)
+
+
+def voted(name, *rules):
+    should = ("very → ∅", "dine → eat")
+    return [
+        annotation(person, *chosen, interface=interface, split="test", pair=name)
+        for person in ("ann", "bob")
+        for interface, chosen in (("really-know", rules), ("should-know", should))
+    ]
+
+
+def changes(first, second, what=None):
+    found = compare(first, second, PROTOCOL).differences
+    return {(d.pair, d.rule or d.what, d.change) for d in found if (d.what == "failure") == (what == "failure")}
+
+
+@pytest.mark.parametrize(("broken", "better"), [(0, "unclear"), (5, "unclear"), (6, "a")])
+def test_a_verdict_needs_what_mcnemars_test_needs(broken, better):
+    found = verdict(with_column(system(300, range(40))), with_column(system(300, range(40 + broken), verb="came")))
+    assert (found["verdict"], found["basis"], found["difference"]) == (better, "people", pytest.approx(broken / 300))
+    assert found["interval"][0] < found["difference"] < found["interval"][1]
+    assert (found["more_checks"] is None) == (better == "a")
+
+
+def test_people_overrule_the_machine_once_they_have_checked_both():
+    old, new = system(200, range(60), flagged=()), system(200, range(10), flagged=range(100, 130), verb="came")
+    a, b = quotes([Subject(old), Subject(new)], 50)
+    old = answered(old, a.plan, a.tasks)
+    one_sided = compare(old, replace(new, plan=b.plan), PROTOCOL)
+    assert headline(one_sided, NAMES) == "old seems to harm the meaning less than new, by machine alone."
+    assert {(output.change, output.basis) for output in one_sided.outputs} == {("broke", "machine")}
+    both = compare(old, answered(new, b.plan, b.tasks), PROTOCOL)
+    assert headline(both, NAMES) == "new harms the meaning less than old, by people's checks."
+
+
+def test_the_checks_that_an_unclear_verdict_asks_for_settle_it():
+    old, new = system(2000, range(0, 2000, 5)), system(2000, range(1, 2000, 10), verb="came")
+    a, b = quotes([Subject(old), Subject(new)], 400)
+
+    def after(count):
+        return verdict(answered(old, a.plan, a.tasks[:count]), answered(new, b.plan, b.tasks[:count]))
+
+    early = after(40)
+    assert early["verdict"] == "unclear"
+    assert after(40 + early["more_checks"] // 2)["verdict"] == "b"
+
+
+def test_ids_order_and_splits_do_not_matter_and_the_same_output_is_no_difference():
+    old = with_column(system(30, range(10)))
+    other = changing(system(30, range(10), flagged=range(15, 30), name=lambda n: f"s{-n}"), (), harmed=False)
+    sides = [s.model_copy(update={"split": "valid", "harmed": False}) for s in reversed(other.sides.values())]
+    found = compare(old, Answers(sides={s.key: s for s in sides}), PROTOCOL)
+    assert (found.pairs, found.same, found.contrast.better, found.contrast.interval) == (30, 30, "unclear", None)
+    assert Counter(output.change for output in found.outputs) == {"kept": 10}
+
+
+def test_several_outputs_for_one_source_meet_their_equals():
+    first = study(pair("1", "A dog ran."), pair("2", "A dog ate."), pair("3", "A dog sat."))
+    second = study(pair("1", "A dog ate."), pair("2", "A cat sat."), pair("3", "A dog ran."))
+    assert compare(first, second, PROTOCOL).same == 2
+
+
+def test_a_system_that_copies_wins_with_a_warning():
+    copier = system(100)
+    copier = replace(copier, sides={k: s.model_copy(update={"simple": s.complex}) for k, s in copier.sides.items()})
+    found = compare(with_column(system(100, range(20))), copier, PROTOCOL)
+    assert (found.contrast.better, found.contrast.basis) == ("b", "people")
+    assert reasons(found, NAMES)[-1].endswith("100% of its outputs are copies, against 0%.")
+
+
+def test_two_judges_decide_nothing():
+    old, new = system(100, range(30)), system(100, verb="came")
+    new = replace(new, judgements={k: j.model_copy(update={"judge": "another"}) for k, j in new.judgements.items()})
+    found = verdict(old, new)
+    assert [found[key] for key in ("pairs", "verdict", "basis", "outputs")] == [100, "unclear", None, []]
+
+
+def test_an_empty_output_is_broken_and_fixes_nothing():
+    empty = [side("1", split="test", rules=(), complex=SOURCE, simple="", problem="the model wrote nothing")]
+    first = study(pair("1", "The big cat ran.", "dog → cat"))
+    assert changes(first, study(empty), "failure") == {("1", "failure", "broke")}
+    assert not changes(first, study(empty))
+    found = verdict(system(50), changing(system(50), set(map(str, range(9))), simple=""))
+    assert (found["verdict"], Counter(o["change"] for o in found["outputs"])) == ("a", {"broke": 9})
+
+
+def test_votes_are_never_set_against_suggestions():
+    same, edits = pair("1", "The big cat ran.", "very → ∅", "dog → cat"), ("very → ∅", "dine → eat")
+    first = study(
+        same, pair("2", "A big pig.", *edits, "dog → pig"), annotations=voted("1", *edits) + voted("2", *edits, "a → b")
+    )
+    second = study(same, pair("2", "A big hen.", *edits, "dog → hen"), annotations=voted("1", *edits))
+    assert changes(first, second) == {("2", "dog → pig", "fixed"), ("2", "dog → hen", "broke")}
+    assert compare(first, second, PROTOCOL).is_draft
+    assert changes(study(same, annotations=voted("1", "a → b", *edits)), study(same)) == {("1", "a → b", "kept")}
+
+
+def test_ratings_are_never_set_against_metrics_and_the_first_sets_the_bar():
+    good, bad = "The big dog ran home to eat.", "Domesticated quadrupeds perambulated."
+    ratings = [Rating("test", "1", person, 1, 1, 1) for person in ("ann", "bob")]
+    first = study(pair("1", good), pair("2", bad), ratings=ratings)
+    # Both of the second's outputs are good, though one is below that system's own average.
+    second = study(pair("1", "The big dog ran to eat."), pair("2", "The big dog ran home to dine."))
+    assert changes(first, second, "failure") == {("2", "failure", "fixed")}
+
+
+@pytest.mark.parametrize("has_spans", [True, False])
+def test_a_deletion_inside_a_longer_one_is_still_made(has_spans):
+    def deleting(simple, *spans):
+        sides = []
+        for one, places in zip(pair("1", simple), (spans, [(4, 8)]), strict=True):
+            rules = {f"{SOURCE[start:end]} → ∅": [(start, end)] * has_spans for start, end in places}
+            made = [candidate(rule, kind="delete", complex_spans=where) for rule, where in rules.items()]
+            sides.append(one.model_copy(update={"candidates": made}))
+        return study(sides)
+
+    shorter = deleting("The big dog ran to dine.", (4, 8), (21, 25))
+    longer = deleting("The dog ran.", (4, 12), (21, 33))
+    assert changes(shorter, longer) == {
+        ("1", "home → ∅", "kept"),
+        ("1", "very big → ∅", "broke"),
+        ("1", "home to dine → ∅", "broke"),
+    }
+
+
+def test_votes_tables_without_sentences_compare_by_id():
+    edits = ("very → ∅", "dine → eat")
+    first, second = Answers(voted("1", *edits, "a → b") + voted("2")), Answers(voted("1", "very → ∅"))
+    assert changes(first, second) == {("1", "a → b", "fixed"), ("1", "dine → eat", "broke")}
+    found = verdict(first, second)
+    assert [found[key] for key in ("pairs", "left_out", "verdict", "basis")] == [1, 1, "unclear", None]
+
+
+def test_other_sentences_are_refused():
+    with pytest.raises(InputError, match="no source in common"):
+        compare(system(5), study(pair("1", "A dog.")), PROTOCOL)
