@@ -8,7 +8,7 @@ import typer
 
 from converters.errors import KnownsError
 from knowns.commands import analysing, comparing, explaining, planning, ppdb, serving, simplifier, studies, team
-from knowns.console import warn
+from knowns.console import print_notes, warn
 
 app = typer.Typer(
     help="Find what a text-simplification model does that it should not, and what it fails to do.",
@@ -44,6 +44,7 @@ app.add_typer(simplifier.app, name="simplifier")
 
 
 def main() -> None:
+    print_notes()
     # Each way of being told to stop unwinds, so that services end and scratch files go.
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and (name != "SIGHUP" or signal.getsignal(signal.SIGHUP) != signal.SIG_IGN):

@@ -28,7 +28,3 @@ class Simplicity:
             copied=sum(foregone(side) is False for side in outputs) / len(outputs),
             length=sum(len(words(s.simple)) for s in outputs) / max(1, sum(len(words(s.complex)) for s in outputs)),
         )
-
-    def is_less_than(self, other: Self) -> bool:
-        """By enough for a reader to notice: half a grade, or a copy in every twenty outputs."""
-        return self.grade - other.grade >= 0.5 or self.copied - other.copied >= 0.05

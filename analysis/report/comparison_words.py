@@ -5,12 +5,13 @@ from dataclasses import asdict
 from typing import Any
 
 from analysis.estimates.comparison import Comparison, Standing
+from analysis.estimates.simplicity import Simplicity
 from analysis.estimates.verdict import Contrast
 
 Names = tuple[str, str]
 
 DRAFT = "This is a draft: where a pair has no votes in both studies, suggested rules stand in on both sides."
-CHANGES = {"fixed": "Fixed", "kept": "Kept", "broke": "Newly broken"}
+CHANGES = {"fixed": "Fixed", "kept": "Still wrong", "broke": "Newly broken"}
 HARMS = {"people": "Lost meaning, by people", "machine": "Lost meaning, flagged by machine"}
 KINDS = {
     "failure": "Failures",
@@ -37,12 +38,11 @@ def reasons(found: Comparison, names: Names) -> list[str]:
     contrast = found.contrast
     if not contrast or not contrast.interval:
         return []
-    low, high = contrast.interval
+    value, low, high = (
+        f"{abs(100 * share):.1f} {'fewer' if share < 0 else 'more'}" for share in (contrast.value, *contrast.interval)
+    )
     does = "loses the meaning in" if contrast.basis == "people" else "is flagged in"
-    said = [
-        f"{names[1]} {does} {abs(100 * contrast.value):.1f} {'more' if contrast.value > 0 else 'fewer'} outputs of "
-        f"100 than {names[0]} (95% interval of the change: {100 * low:+.1f} to {100 * high:+.1f})."
-    ]
+    said = [f"Of every 100 outputs, {names[1]} {does} {value} than {names[0]} (95% interval: {low} to {high})."]
     if contrast.basis == "machine":
         said.append("A machine's flags squeeze systems together, and can put close ones in the wrong order.")
     if contrast.more_checks:
@@ -50,11 +50,8 @@ def reasons(found: Comparison, names: Names) -> list[str]:
     if contrast.better != "unclear":
         best = 0 if contrast.better == "a" else 1
         winner, loser = found.standings[best].simplicity, found.standings[1 - best].simplicity
-        if winner and loser and winner.is_less_than(loser):
-            said.append(
-                f"But {names[best]} simplifies less: reading grade {winner.grade:.1f} against {loser.grade:.1f}, "
-                f"and {winner.copied:.0%} of its outputs are copies, against {loser.copied:.0%}."
-            )
+        if winner and loser and (shortfalls := _shortfalls(winner, loser)):
+            said.append(f"But {names[best]} simplifies less: {', and '.join(shortfalls)}.")
     return said
 
 
@@ -107,6 +104,16 @@ def figures(found: Comparison) -> dict[str, Any]:
         ],
         "differences": [asdict(difference) for difference in found.differences],
     }
+
+
+def _shortfalls(ours: Simplicity, theirs: Simplicity) -> list[str]:
+    """Those that a reader would notice: half a grade, or a copy in every twenty outputs."""
+    found = []
+    if ours.grade - theirs.grade >= 0.5:
+        found.append(f"its reading grade is {ours.grade:.1f}, against {theirs.grade:.1f}")
+    if ours.copied - theirs.copied >= 0.05:
+        found.append(f"{ours.copied:.0%} of its outputs are copies, against {theirs.copied:.0%}")
+    return found
 
 
 def _what_it_takes(contrast: Contrast) -> str:

@@ -20,7 +20,7 @@ def plan(
     budget: Annotated[float, Option(metavar="AMOUNT", help="What the checks may cost in all, with those made so far.")],
     other: Annotated[
         Path | None,
-        Argument(metavar="[OTHER]", help="Another system's study, to check on the same sentences within that budget."),
+        Argument(metavar="OTHER", help="Another system's study, to check on the same sentences within that budget."),
     ] = None,
     as_json: a.AsJson = False,
 ) -> None:

@@ -1,11 +1,14 @@
 """A study's plan of checks: what planning needs from the folder, and the files that it leaves there."""
 
+from analysis.estimates.outputs import foregone
 from analysis.estimates.planning import Quote, Subject
-from converters.io.files import write_json_array, write_json_lines
-from converters.io.votes import read_answers
+from converters.io.files import read_json, write_json_array, write_json_lines
+from converters.io.votes import read_answers, read_sides
 from knowns.study.answers import gather, inherited
 from knowns.study.folder import StudyFolder
 from label_configs.tasks import check_task
+
+_TASKS = "check.json"
 
 
 def subject_of(study: StudyFolder) -> Subject:
@@ -26,4 +29,15 @@ def subject_of(study: StudyFolder) -> Subject:
 def write_plan(study: StudyFolder, subject: Subject, quote: Quote) -> None:
     """The plan goes first: a task that it does not know could not be weighed."""
     write_json_lines(study.plan, (draw.plain() for draw in quote.plan.values()))
-    write_json_array(study.tasks / "check.json", (check_task(subject.outputs[key]) for key in quote.tasks))
+    write_json_array(study.tasks / _TASKS, (check_task(subject.outputs[key]) for key in quote.tasks))
+
+
+def refresh_checks(study: StudyFolder) -> None:
+    """After `prepare`, the chosen pairs are shown as they now are."""
+    if (study.tasks / _TASKS).exists():
+        chosen = dict.fromkeys((task["data"]["split"], task["data"]["id"]) for task in read_json(study.tasks / _TASKS))
+        sides = {
+            s.pair_key: s for s in read_sides(study.sides) if s.interface == "really-know" and s.pair_key in chosen
+        }
+        still_open = (sides[key] for key in chosen if key in sides and foregone(sides[key]) is None)
+        write_json_array(study.tasks / _TASKS, map(check_task, still_open))

@@ -18,6 +18,7 @@ from converters.text.rules import RULE_TYPES
 from converters.text.words import lacking, words
 from knowns.study.answers import exported, inherited
 from knowns.study.folder import StudyFolder
+from knowns.study.planning import refresh_checks
 from label_configs.tasks import Task, rating_task, rules_task
 
 LOADED_PROJECTS: tuple[Project, ...] = (*INTERFACES, "rating")
@@ -81,6 +82,7 @@ def write_tasks(study: StudyFolder) -> Selection:
                     yield rules_task(side.model_copy(update={"failed": verdict.failed}) if verdict else side)
 
     counts = {project: write_json_array(study.tasks / f"{project}.json", tasks(project)) for project in LOADED_PROJECTS}
+    refresh_checks(study)
     problems = [
         Problem(f"{side.split} pair {side.id}", side.problem or "it has no reference, so no Should-Know task")
         for side in sides.values()

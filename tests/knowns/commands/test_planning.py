@@ -6,6 +6,9 @@ import pytest
 from making import read_rows
 from systems import changing, prepared_study, system, with_column
 
+from converters.io.files import write_json_lines
+from knowns.study.selection import write_tasks
+
 
 def checks(study):
     return json.loads((study.tasks / "check.json").read_text())
@@ -25,6 +28,16 @@ def test_a_plan_is_priced_stored_and_raised(knowns, tmp_path):
     draws = [json.loads(line) for line in (study.results / "plan.jsonl").read_text().splitlines()]
     assert [draw["id"] for draw in draws if draw["chosen"]] == [task["data"]["id"] for task in checks(study)]
     assert "38 outputs of the earlier plan" in knowns("plan", study.folder, "--budget", 10)
+
+
+def test_preparing_again_shows_the_chosen_pairs_as_they_now_are(knowns, tmp_path):
+    study = prepared_study(tmp_path / "a", system(20))
+    knowns("plan", study.folder, "--budget", 3)
+    first, *rest = (task["data"]["id"] for task in checks(study))
+    corrected = changing(system(20, verb="came"), {first}, simple="")
+    write_json_lines(study.sides, (side.plain() for side in corrected.sides.values()))
+    write_tasks(study)
+    assert [task["data"]["simple"] for task in checks(study)] == [f"Ship {n} came there." for n in rest]
 
 
 @pytest.mark.parametrize("amount", ["0", "-5", "nan", "inf", "0.5"])
