@@ -1,5 +1,7 @@
 # Each target installs what it needs. See README.md.
-PYTHON ?= python3
+# The pinned NumPy has no build for Python 3.14.
+FITS := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))'
+PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11; do $$name $(FITS) 2>/dev/null && echo $$name && break; done)
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 
@@ -27,6 +29,7 @@ programs: .venv/installed
 	sh tests/install-programs.sh $(BIN)
 
 .venv/installed: pyproject.toml constraints.txt
+	@$(or $(PYTHON),false) $(FITS) || { echo "Knowns needs Python 3.11, 3.12 or 3.13. Install one, or name it: make PYTHON=/path/to/python"; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(PIP) --constraint constraints.txt --editable ".[dev]"
 	touch $@

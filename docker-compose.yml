@@ -22,6 +22,7 @@ services:
     restart: unless-stopped
     command: ["sh", "deploy/start-studio.sh", "0.0.0.0:8080"]
     environment:
+      WORKERS: ${WORKERS:-2}
       DJANGO_DB: default
       POSTGRE_HOST: database
       POSTGRE_PORT: "5432"
@@ -55,6 +56,8 @@ services:
       KNOWNS_BACKEND_SECRET: ${KNOWNS_BACKEND_SECRET:?set it in .env}
       LABEL_STUDIO_URL: http://studio:8080
       LABEL_STUDIO_API_KEY: ${LABEL_STUDIO_API_KEY:?set it in .env}
+      HF_TOKEN: ${HF_TOKEN:-}
+      OPENAI_API_KEY: ${OPENAI_API_KEY:-}
       XDG_CACHE_HOME: /data
     volumes:
       - ${STUDY:?set it in .env}:/study:ro

@@ -16,6 +16,8 @@ __all__ = ["app"]
 if not os.environ.get(SECRET_VARIABLE):
     raise KnownsError(f"Set {SECRET_VARIABLE}, and give it to Label Studio as the backend's basic-auth password.")
 preparer()  # now, and not within a request's time limit
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=preparer)
 app = init_app(model_class=KnownsModel)
 app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
 

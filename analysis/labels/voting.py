@@ -26,8 +26,8 @@ class Ballot:
 
     @cached_property
     def rules(self) -> list[str]:
-        """All that were offered or chosen, in the order offered."""
-        return list(dict.fromkeys([*(candidate.rule for candidate in self.offered), *self.votes]))
+        """All that were offered or chosen, in the order offered and then in that of their spelling."""
+        return list(dict.fromkeys([*(candidate.rule for candidate in self.offered), *sorted(self.votes)]))
 
     @cached_property
     def only_typed(self) -> set[str]:
@@ -87,19 +87,23 @@ def by_word(ballot: Ballot) -> set[str]:
 
 
 def dawid_skene(ballots: Sequence[Ballot]) -> list[set[str]]:
-    """Crowd-Kit's Dawid-Skene, which weighs each person by how reliable they prove. An item is (task, rule)."""
+    """Crowd-Kit's Dawid-Skene, which weighs each person by how reliable they prove. On a tie a rule does not stand."""
     require("crowd")
     import pandas as pd
     from crowdkit.aggregation import DawidSkene
 
-    items: dict[tuple[int, str], int] = {}
-    rows = [
-        (items.setdefault((number, rule), len(items)), person, int(is_chosen))
-        for number, ballot in enumerate(ballots)
-        for rule, person, is_chosen in ballot.answers()
-    ]
-    labels = DawidSkene().fit_predict(pd.DataFrame(rows, columns=["task", "worker", "label"])).to_dict() if rows else {}
-    return [{rule for rule in ballot.votes if labels[items[number, rule]]} for number, ballot in enumerate(ballots)]
+    items: dict[tuple[int, str], list[tuple[str, bool]]] = defaultdict(list)
+    for number, ballot in enumerate(ballots):
+        for rule, person, is_chosen in sorted(ballot.answers()):
+            items[number, rule].append((person, is_chosen))
+    # In order of their answers, so that not even rounding depends on the order of the votes.
+    order = sorted(items, key=items.__getitem__)
+    rows = [(task, person, int(is_chosen)) for task, item in enumerate(order) for person, is_chosen in items[item]]
+    if not any(label for *_, label in rows):
+        return [set() for _ in ballots]
+    chances = DawidSkene().fit_predict_proba(pd.DataFrame(rows, columns=["task", "worker", "label"]))[1]
+    standing = {order[task] for task, chance in chances.items() if chance > 0.5 + 1e-9}
+    return [{rule for rule in ballot.votes if (number, rule) in standing} for number, ballot in enumerate(ballots)]
 
 
 METHODS: dict[Voting, Callable[[Sequence[Ballot]], list[set[str]]]] = {

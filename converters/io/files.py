@@ -62,7 +62,8 @@ def as_text(data: bytes, path: Path) -> str:
 def _oddness(reading: CharsetMatch) -> tuple[bool, int, bool, int]:
     """In place of the library's own ranking, which takes "a → ∅" for Windows-1252 and "£5 €6" for Chinese."""
     text = str(reading)
-    return "\0" in text, -text.count(" ") - text.count("\n"), reading.encoding != "utf_8", -len(text)
+    is_wider = text.count("\0") > len(text) / 10  # as UTF-16 looks in any narrower encoding
+    return is_wider, -text.count(" ") - text.count("\n"), reading.encoding != "utf_8", -len(text)
 
 
 def tidy(text: str) -> str:

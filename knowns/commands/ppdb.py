@@ -31,10 +31,17 @@ def fetch(
     address += pack if address.endswith("/") else f"/{pack}" if address.count("/") == 2 else ""
     name = Path(address.partition("?")[0]).name
     path = output / name if output and output.is_dir() else output or cache_folder("packs") / name
+    is_ours = not (output and path.exists())
     if not path.exists():
         with progress(f"Downloading {name}") as report:
             download.fetch(address, path, report)
-    index([path])
+    try:
+        index([path])
+    except InputError as error:
+        if not is_ours:
+            raise InputError(f"{error}. That file was there before: delete it, or choose another --output.") from None
+        path.unlink()
+        raise InputError(f"{error}. It has been removed: run this again, or name a mirror with --url.") from None
     say(f"Use it with: --ppdb {path}")
 
 

@@ -164,6 +164,7 @@ def serve(
 
     from knowns.deployment.services import free_port
     from knowns.study.folder import StudyFolder
+    from ml_backend.explainer import Explainer
     from ml_backend.server.app import create_app
     from ml_backend.server.preparer import preparer_from_environment
     from ml_backend.server.secret import SECRET_VARIABLE
@@ -176,7 +177,7 @@ def serve(
     if not (secret := os.environ.get(SECRET_VARIABLE)):
         secret = secrets.token_urlsafe(24)
         say(f"The backend's secret, to give Label Studio as its basic-auth password: {secret}")
-    preparer = preparer_from_environment(options, source.settings.data.reference if source else 1)
+    preparer = preparer_from_environment(Explainer(options), source.settings.data.reference if source else 1)
     if not preparer.studio:
         warn("LABEL_STUDIO_URL or LABEL_STUDIO_API_KEY is not set, so no task can be completed.")
     say(f"Serving {preparer.version} at http://{host}:{port}")

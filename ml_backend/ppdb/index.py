@@ -7,13 +7,13 @@ syntactic rules, in order of score, answers the thesis's question: the best rule
 
 import re
 import sqlite3
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from json import dumps, loads
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from filelock import FileLock
 
@@ -77,11 +77,16 @@ class Index:
         self.name = path.name
         location = cache_folder("ppdb") / f"{fingerprint(path)}.sqlite"
         with FileLock(location.with_suffix(".lock")):
-            if not location.exists():
+            try:
+                self._open(location)
+            except sqlite3.DatabaseError:  # there is none yet, or it was damaged
                 _build(path, location, report)
-        self._database = sqlite3.connect(
-            f"{location.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False
-        )
+                self._open(location)
+
+    def _open(self, location: Path) -> None:
+        self._location = location
+        address = f"{location.resolve().as_uri()}?mode=ro&immutable=1"
+        self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
         self.summary = Summary(**loads(self._database.execute("SELECT summary FROM about").fetchone()[0]))
 
     def by_keys(
@@ -96,7 +101,7 @@ class Index:
             "rowid FROM rules WHERE {}" if slots else "min(rowid) FROM rules WHERE {} GROUP BY complex_key, simple_key"
         )
         # Row numbers come from the index alone, and a caller that stops early reads few rules.
-        rows = sorted(self._database.execute(f"SELECT {best.format(where)}", (slots, *keys)))
+        rows = sorted(self._rows(f"SELECT {best.format(where)}", (slots, *keys)))
         return (entry for (row,) in rows for entry in self._select("rules WHERE rowid = ?", row))
 
     def syntactic(self, complex_words: Collection[str], simple_word: str | None = None) -> Iterator[Entry]:
@@ -119,8 +124,17 @@ class Index:
         return sorted(dict.fromkeys(found), key=lambda entry: -entry.score)[:most]
 
     def _select(self, source: str, *values: object) -> Iterator[Entry]:
-        rows = self._database.execute(f"SELECT rules.complex, rules.simple, score FROM {source}", values)
+        rows = self._rows(f"SELECT rules.complex, rules.simple, score FROM {source}", values)
         return (Entry(complex_side, simple_side, score, self.name) for complex_side, simple_side, score in rows)
+
+    def _rows(self, query: str, values: Sequence[object]) -> Iterator[Any]:
+        try:
+            yield from self._database.execute(query, values)
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_CORRUPT:
+                raise
+            self._location.unlink(missing_ok=True)
+            raise KnownsError(f"The index of {self.name} was damaged. Run this again, and it is rebuilt.") from None
 
 
 def fingerprint(path: Path) -> str:

@@ -23,8 +23,6 @@ from ml_backend.runtime.resources import Needs, cores, room_for
 
 CHUNK = 24
 """Pairs are worked on in the same chunks however many workers there are, so the results are the same."""
-REQUESTS = 8
-"""How many a remote job has under way, unless a number of workers is given."""
 _CHUNKS_THAT_REPAY_A_WORKER = 3
 
 _one_at_a_time = threading.Lock()  # a Dask worker's threads share one model, and its hooks
@@ -98,14 +96,16 @@ def _store(path: Path) -> Iterator[sqlite3.Connection]:
         with closing(sqlite3.connect(path)) as store:
             store.execute("CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, rows TEXT)")
             yield store
-    except sqlite3.DatabaseError as error:
+    except sqlite3.OperationalError as error:  # a full disk, or another run's lock
         raise KnownsError(f"{path}: {error}. What was finished is kept; run the command again to resume.") from None
+    except sqlite3.DatabaseError as error:
+        raise KnownsError(f"A cache is damaged ({error}). Delete {path}, and its work will be done again.") from None
 
 
 def _work(job: Work, pairs: list[Pair], workers: Workers) -> Iterator[tuple[list[Pair], list[Any]]]:
     needs = job.needs()
     if needs.is_remote:
-        with ThreadPool(workers.count or REQUESTS) as threads:  # unlike an executor's, these do not hold up an exit
+        with ThreadPool(_requests()) as threads:  # unlike an executor's, these do not hold up an exit
             yield from threads.imap_unordered(lambda pair: ([pair], job([pair])), pairs)
         return
     chunks = [pairs[start : start + CHUNK] for start in range(0, len(pairs), CHUNK)]
@@ -123,6 +123,14 @@ def _work(job: Work, pairs: list[Pair], workers: Workers) -> Iterator[tuple[list
                 waiting.pop()
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()
+
+
+def _requests() -> int:
+    """How many a remote job has under way."""
+    count = os.environ.get("KNOWNS_REQUESTS") or "8"
+    if not (count.isdecimal() and 1 <= int(count) <= 256):
+        raise KnownsError(f"KNOWNS_REQUESTS is {count!r}; it must be a number from 1 to 256.")
+    return int(count)
 
 
 @contextmanager

@@ -19,7 +19,6 @@ from converters.records.pairs import SPLITS, Pair, Side, Split
 from converters.studio.client import Studio, StudioError
 from label_configs.tasks import Task, is_waiting, rating_task, rules_task, unprepared_data
 from ml_backend.explainer import Explainer
-from ml_backend.options import Options
 
 _TASKS_A_BATCH = 8
 _SWEEP_SECONDS = 10
@@ -36,8 +35,18 @@ class Preparer:
         self._pending: OrderedDict[int, Task] = OrderedDict()
         self._changed = threading.Condition()
         self._is_nudged = True
+        self._is_closed = False
+        self._thread = threading.Thread(target=self._work, args=[studio], daemon=True)
         if studio:
-            threading.Thread(target=self._work, args=[studio], daemon=True).start()
+            self._thread.start()
+
+    def close(self) -> None:
+        """Finish the batch in hand, and take no other."""
+        with self._changed:
+            self._is_closed = self._is_nudged = True
+            self._changed.notify_all()
+        if self._thread.is_alive():
+            self._thread.join()
 
     def predict(self, tasks: Sequence[Task], wait_seconds: float = 80) -> list[dict[str, Any]]:
         """Prepare these tasks first. What takes longer than Label Studio would wait goes on afterwards."""
@@ -68,7 +77,7 @@ class Preparer:
         return list(waiting)
 
     def _work(self, studio: Studio) -> None:
-        while True:
+        while not self._is_closed:
             with self._changed:
                 self._changed.wait_for(lambda: self._pending or self._is_nudged, _SWEEP_SECONDS)
                 batch = list(self._pending.values())[:_TASKS_A_BATCH]
@@ -142,10 +151,10 @@ def _patch(studio: Studio, task: Task, fields: Task) -> None:
             raise
 
 
-def preparer_from_environment(options: Options, reference: int = 1) -> Preparer:
-    """Loads the models. It calls only the Label Studio named here, never one that a request names."""
+def preparer_from_environment(explainer: Explainer, reference: int = 1) -> Preparer:
+    """It calls only the Label Studio named here, never one that a request names."""
     url, token = os.environ.get("LABEL_STUDIO_URL"), os.environ.get("LABEL_STUDIO_API_KEY")
-    return Preparer(Explainer(options), Studio(url, token) if url and token else None, reference)
+    return Preparer(explainer, Studio(url, token) if url and token else None, reference)
 
 
 def in_project(tasks: Sequence[Task], label_config: str | None) -> list[Task]:

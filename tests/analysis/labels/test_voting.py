@@ -55,7 +55,7 @@ def test_the_three_classes_are_intersection_and_differences(really, should):
     annotations = [
         annotation(str(n), *rules, interface=name) for name, chosen in sides.items() for n, rules in enumerate(chosen)
     ]
-    found = analyse(Answers(annotations), ProtocolSettings()).found
+    found = analyse(Answers(annotations), ProtocolSettings()).rules
     r, s = most(really), most(should)
     expected = {"known_known": r & s, "known_shouldnt_know": r - s, "unknown_should_know": s - r}
     assert sorted((f.rule_class, f.rule) for f in found) == sorted(
@@ -128,3 +128,19 @@ def test_alpha_by_hand():
 
 def test_the_thesiss_budget():
     assert Budget().cost(809 * 3) == 1129.77
+
+
+@pytest.mark.parametrize("method", ["majority", "by-word", "dawid-skene"])
+def test_tied_votes_give_one_result_in_any_order(method):
+    first, second = Choice("a → b", group="0"), Choice("a → c", group="0")
+    tasks = [[annotation("ann", first), annotation("bo", second)], [annotation("ann"), annotation("bo", "d → e")]]
+    results = [
+        [set(rules) for rules in vote([Ballot(task[::people]) for task in tasks[::order]], method)][::order]
+        for people in (1, -1)
+        for order in (1, -1)
+    ]
+    assert results == [results[0]] * 4
+
+
+def test_dawid_skene_lets_no_rule_stand_on_a_tie():
+    assert vote([ballot(["a → b"], [])], "dawid-skene") == vote([ballot([], ["a → b"])], "dawid-skene") == [{}]

@@ -25,6 +25,8 @@ def test_secrets_have_no_defaults_and_only_label_studio_is_published():
     assert {name: service["ports"] for name, service in SERVICES.items() if "ports" in service} == {
         "studio": ["127.0.0.1:${PORT:-8080}:8080"]
     }
+    passed_on = {name for service in SERVICES.values() for name in service["environment"]}
+    assert set(re.findall(r"^# (\w+)=", (ROOT / ".env.example").read_text(), re.MULTILINE)) <= passed_on
     assert all(re.search(r":\d", service["image"]) and service["healthcheck"] for service in SERVICES.values())
 
 
@@ -32,7 +34,7 @@ def start(name, folder, values, places, extra):
     """A service's own command and environment, with the containers' addresses and paths replaced by ours."""
 
     def here(text):
-        text = re.sub(r"\$\{(\w+)[^}]*\}", lambda found: values[found[1]], text)
+        text = re.sub(r"\$\{(\w+):.([^}]*)\}", lambda found: values.get(found[1], found[2]), text)
         return re.sub("|".join(map(re.escape, places)), lambda found: str(places[found[0]]), text)
 
     environment = {key: here(value) for key, value in SERVICES[name]["environment"].items() if key != "XDG_CACHE_HOME"}

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from making import shared
 
-from converters.errors import InputError
+from converters.errors import InputError, KnownsError
 from ml_backend.ppdb.formats import read_lines
 from ml_backend.ppdb.index import Index
 
@@ -111,3 +111,36 @@ def test_a_download_resumes(tmp_path, knowns):
         server.shutdown()
     assert ranges == [None, "bytes=40-"]
     assert "big → large" in knowns("ppdb", "lookup", "big")
+
+
+def test_a_web_page_or_a_damaged_pack_is_not_kept(knowns, cache):
+    pack = gzip.compress(TWO.encode())
+    bodies = [b"\n<!DOCTYPE html>\n<p>Sorry, gone</p>\n", pack[:-9], pack]
+
+    class Careless(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(bodies.pop(0))
+
+    with HTTPServer(("127.0.0.1", 0), Careless) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        command = "ppdb", "fetch", "--url", f"http://127.0.0.1:{server.server_port}/"
+        for cause in ("gave a web page", "It has been removed"):
+            assert cause in knowns(*command, status=2)
+            assert list((cache / "packs").iterdir()) == []
+        assert "1 rules" in knowns(*command)
+        server.shutdown()
+
+
+def test_a_damaged_index_is_rebuilt(tmp_path, cache):
+    (tmp_path / "rules").write_text(TWO)
+    Index(tmp_path / "rules")
+    [built] = cache.glob("ppdb/*.sqlite")
+    whole = built.read_bytes()
+    built.write_bytes(whole[:5000])
+    assert len(Index(tmp_path / "rules").lookup("big", 5)) == 1
+    built.write_bytes(whole[:8192].ljust(len(whole), b"x"))
+    with pytest.raises(KnownsError, match="Run this again"):
+        Index(tmp_path / "rules").lookup("big", 5)
+    assert len(Index(tmp_path / "rules").lookup("big", 5)) == 1

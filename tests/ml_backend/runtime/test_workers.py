@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import pytest
 import torch
 
-from converters.errors import InputError
+from converters.errors import InputError, KnownsError
 from converters.records.pairs import Pair
 from ml_backend.runtime import devices, resources, workers
 from ml_backend.runtime.resources import Needs
@@ -89,3 +89,9 @@ def test_each_worker_gets_a_gpu_of_its_own(monkeypatch):
     assert [resources.room_for(Needs(device=name)) for name in ("auto", "cuda:1", "cpu")] == [2, 1, 16]
     with pytest.raises(InputError, match="Choose from: auto, cuda, cuda:0, cuda:1"):
         devices.pick_device("cuda:2")
+
+
+def test_a_damaged_checkpoint_is_to_be_deleted(tmp_path):
+    (tmp_path / "kept").write_text("no database " * 100)
+    with pytest.raises(KnownsError, match=r"damaged .*Delete .*kept"):
+        rows(Echo(), 1, tmp_path / "kept")

@@ -14,6 +14,7 @@ from label_configs.tasks import unprepared_data
 pytestmark = pytest.mark.slow
 
 AUTH = ("anyone", "a-test-secret")
+BACKENDS = ("serve", "sdk", "preloaded")
 
 
 @pytest.fixture(scope="module")
@@ -25,12 +26,20 @@ def backends(up, tmp_path_factory):
         "LABEL_STUDIO_API_KEY": up.access["token"],
         "KNOWNS_BACKEND_SECRET": AUTH[1],
     }
-    ports, folder = {"serve": free_port(), "sdk": free_port()}, tmp_path_factory.mktemp("backends")
+    ports, folder = {name: free_port() for name in BACKENDS}, tmp_path_factory.mktemp("backends")
     commands = {
         "serve": ([KNOWNS, "serve", "--model", T5_SMALL, "--port", ports["serve"]], {}),
         "sdk": (
             [sys.executable, "-m", "ml_backend._wsgi"],
             {"PYTHONPATH": str(sdk), "KNOWNS_MODEL": T5_SMALL, "PORT": str(ports["sdk"])},
+        ),
+        "preloaded": (
+            [sys.executable, "-m", "gunicorn", "--preload", "--threads=8", "--timeout=0", "ml_backend._wsgi:app"],
+            {
+                "PYTHONPATH": str(sdk),
+                "KNOWNS_MODEL": T5_SMALL,
+                "GUNICORN_CMD_ARGS": f"--bind=127.0.0.1:{ports['preloaded']} --no-control-socket",
+            },
         ),
     }
     with ExitStack() as stack:
@@ -41,7 +50,7 @@ def backends(up, tmp_path_factory):
         yield urls
 
 
-@pytest.fixture(params=["serve", "sdk"])
+@pytest.fixture(params=BACKENDS)
 def backend(request, backends):
     with httpx.Client(base_url=backends[request.param], auth=AUTH, timeout=100) as client:
         yield client
