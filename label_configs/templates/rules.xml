@@ -26,14 +26,14 @@
           {{ choice("No rule applies", "n") }}
         </Choices>
         <View className="k-own">
-          {% call markup("own") %}<span class="k-with-plugin">{{ keycap("a") }}</span>Add your own{% endcall %}
+          {% call markup("own") %}<span class="k-with-plugin">{{ keycap("a") }}</span>Type a missing change{% endcall %}
           <TextArea name="typed" toName="sentences" rows="1" editable="true" placeholder="old words -> new words, then Enter"/>
           {% if design.harmful_marks %}
           <TextArea name="typed_harmful" toName="sentences" rows="1" editable="true" placeholder="A harmful one: not safe -> safe"/>
           {% endif %}
         </View>
         <Collapse>
-          <Panel value="Or select the words with the mouse">
+          <Panel value="Or add your own by selecting its words">
             <View>
               {% for side, step in (
                 ("complex", "Pick a label and select the words in the original. To remove a selection, click it and press Backspace."),

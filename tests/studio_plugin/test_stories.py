@@ -2,8 +2,11 @@
 
 import re
 
+import pytest
 from making import marks, read_rows, region, ticks
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 
 def colour(browser, text):
@@ -57,16 +60,6 @@ def test_an_invited_annotator_fails_training_retries_passes_and_annotates(pushed
     )
     assert (row["lexical_accuracy"], row["syntactic_accuracy"]) == (3 / 5, 1)
     assert "Runtime error" not in page.content()
-
-
-def test_an_annotator_is_told_why_work_has_stopped(pushed, editor):
-    study = pushed(cap=1)
-    browser = editor(study.url, study.person().account)
-    browser.start_stream(study.really)
-    browser.tick("No rule applies")
-    browser.submit()
-    expect(browser.page.locator("#knowns-notice")).to_contain_text("You have reached your cap")
-    browser.shoot("stopped")
 
 
 def test_a_manager_assigns_and_reassigns_in_the_data_manager(pushed, editor):

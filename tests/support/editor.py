@@ -2,38 +2,62 @@
 
 import os
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 SCREENSHOTS = Path(os.environ.get("KNOWNS_SCREENSHOTS") or Path(__file__).parents[2] / "test-screenshots")
 PATIENCE_MS = 30_000
+LAPTOP = 1366, 768
 
 expect.set_options(timeout=PATIENCE_MS)
+
+_IS_AT_REST = """() => window.Htx && !Htx.isLoading && !Htx.isSubmitting
+    && (Htx.noTask || document.querySelector(".k-task .k-pair, .k-task .k-banner"))"""
+_OUT_OF_SIGHT = """() => {
+    const bar = document.querySelector(".lsf-bottombar").getBoundingClientRect();
+    const isWithin = (element, bottom) => {
+        const box = element.getBoundingClientRect();
+        return box.height > 0 && box.top >= 0 && box.bottom <= bottom && box.left >= 0 && box.right <= innerWidth;
+    };
+    const parts = document.querySelectorAll(".k-pair div, .k-task .ant-rate, .k-task .lsf-choice:not(.ant-collapse *)");
+    const submit = document.querySelector("button[name=submit]");
+    return [...parts, submit]
+        .filter((part) => !isWithin(part, part === submit ? innerHeight : bar.top))
+        .map((part) => part.textContent);
+}"""
 
 
 def launch(playwright):
     """The system's Chromium if there is one, and else Playwright's own."""
     program = os.environ.get("KNOWNS_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
-    return playwright.chromium.launch(executable_path=program, args=quiet)
+    # No other host can be reached. To refuse those request by request would turn the browser's cache off.
+    loopback_only = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"]
+    return playwright.chromium.launch(executable_path=program, args=quiet + loopback_only)
 
 
 class Editor:
-    def __init__(self, browser, url, *, dark=False):
-        self.url, self.elsewhere = url, []
-        context = browser.new_context(viewport={"width": 1366, "height": 768}, color_scheme="dark" if dark else "light")
-        context.add_init_script(f"localStorage.setItem('preferred-color-scheme', '{'Dark' if dark else 'Light'}')")
+    def __init__(self, browser, url, *, dark=False, size=LAPTOP):
+        self.url, self.elsewhere, self.errors = url, [], []
+        theme = {"name": "preferred-color-scheme", "value": "Dark" if dark else "Light"}
+        context = browser.new_context(
+            viewport={"width": size[0], "height": size[1]},
+            color_scheme=theme["value"].lower(),
+            storage_state={"origins": [{"origin": url, "localStorage": [theme]}]},
+        )
         context.set_default_timeout(PATIENCE_MS)
-        context.route(lambda address: not address.startswith((url, "data:", "blob:")), self._refuse)
+        context.on("request", self._note)
+        context.on("weberror", lambda error: self.errors.append(str(error.error)))
         self.page = context.new_page()
 
-    def _refuse(self, route):
-        self.elsewhere.append(route.request.url)
-        route.abort()
+    def _note(self, request):
+        if not request.url.startswith((self.url, "data:", "blob:")):
+            self.elsewhere.append(request.url)
 
     def log_in(self, account):
-        self.page.goto(f"{self.url}/user/login/")
+        self.page.goto(f"{self.url}/user/login/?next=/projects/")
         self.page.fill("#email", account["email"])
         self.page.fill("#password", account["password"])
         self.page.click("button[type=submit]")
@@ -43,28 +67,60 @@ class Editor:
     def start_stream(self, project):
         self.page.goto(f"{self.url}/projects/{project}/data")
         self.page.get_by_role("button", name="Label all tasks").click()
+        self.close_instructions()
+
+    def close_instructions(self):
         expect(self.page.get_by_text("Labeling Instructions")).to_be_visible()
         self.page.keyboard.press("Escape")
-        expect(self.page.get_by_text("Labeling Instructions")).to_be_hidden()
+        expect(self.page.get_by_text("Labeling Instructions")).to_have_count(0)
+        self.rest()
+
+    def rest(self):
+        """Waits until a task is shown, or the word that there is none."""
+        self.page.wait_for_function(_IS_AT_REST)
 
     @property
     def sentences(self):
         return self.page.locator(".k-pair")
 
+    @property
+    def notice(self):
+        """The plugin's word on an answer, and on why there is no task."""
+        return self.page.locator("#knowns-notice")
+
     def choice(self, text):
         return self.page.locator(".lsf-choice", has_text=text).first
+
+    def key_of(self, text):
+        """As the screen names it."""
+        return self.choice(text).locator(".k-key").text_content()
+
+    def ticked(self):
+        return self.page.locator(".k-task .lsf-choice:has(input:checked)")
 
     def tick(self, text, *, harmful=False):
         self.choice(text).locator("input").click()
         if harmful:
             self.choice(text).locator("xpath=following-sibling::*[1]").locator("input").click()
 
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def tab_to(self, target):
+        for _ in range(80):
+            if target.evaluate("target => target === document.activeElement"):
+                return
+            self.press("Tab")
+        raise AssertionError(f"Tab does not reach {target}")
+
     def select(self, label, sentence, word):
-        """Pick a label, and drag over a word of the first or the second sentence."""
-        if not self.page.locator(".ant-collapse-item-active").count():
-            self.page.get_by_text("Or select the words").click()
-        self.page.locator(".lsf-label", has_text=label).nth(sentence).click()
-        text = self.page.locator(".ant-collapse .lsf-htx-richtext").nth(sentence)
+        """Pick a label, if the task has several, and drag over a word of the first or the second sentence."""
+        if label:
+            if not self.page.locator(".ant-collapse-item-active").count():
+                self.page.get_by_text("by selecting its words").click()
+            self.page.locator(".lsf-label", has_text=label).nth(sentence).click()
+        text = self.page.locator(":is(.ant-collapse, .k-words) .lsf-htx-richtext").nth(sentence)
         text.scroll_into_view_if_needed()
         box = text.evaluate(
             """(element, word) => {
@@ -81,11 +137,24 @@ class Editor:
         self.page.mouse.move(box["right"] - 3, box["top"] + box["height"] / 2, steps=4)
         self.page.mouse.up()
 
-    def submit(self):
-        """Returns once the stream has answered with what comes next."""
+    @contextmanager
+    def moving_on(self):
+        """Ends once the stream has answered with what comes next, and that is shown."""
         with self.page.expect_response(lambda response: "id=next_task" in response.url):
-            self.page.get_by_role("button", name="Submit current annotation").click()
+            yield
+        self.rest()
+
+    def submit(self, key=None):
+        with self.moving_on():
+            if key:
+                self.press(key)
+            else:
+                self.page.get_by_role("button", name="Submit current annotation").click()
+
+    def out_of_sight(self):
+        """The sentences, choices and Submit, as far as one would have to scroll to them."""
+        return self.page.evaluate(_OUT_OF_SIGHT)
 
     def shoot(self, name):
         SCREENSHOTS.mkdir(exist_ok=True)
-        self.page.screenshot(path=SCREENSHOTS / f"{name}.png")
+        self.page.screenshot(path=SCREENSHOTS / f"{name}.png", animations="disabled")

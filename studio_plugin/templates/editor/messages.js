@@ -8,7 +8,8 @@ function say(text, tone = "bad", link = null) {
 }
 
 /** In place of a task. With no refusal, it goes away. */
-function sayEnd(refusal) {
+function sayEnd(refusal, { isDone = false } = {}) {
+  element("end").className = isDone ? "done" : "";
   const link = refusal?.link ?? { url: "/projects", text: "Back to the projects" };
   if (link.follow) location.assign(link.url);
   else fill(element("end"), refusal?.detail, link).querySelector("a").focus();

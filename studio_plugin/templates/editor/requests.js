@@ -20,11 +20,17 @@ window.fetch = async (address, options = {}) => {
 
 function sender(url, method) {
   if (!isInStudy()) return stockFetch;
+  if (url.includes(`/api/tasks/${PRACTICE_IDS_FROM}?`)) return startStream;
   if (/id=next_task/.test(url) || (method === "GET" && /\/api\/tasks\/\d+\/?\?/.test(url))) return fetchTask;
   if (method === "GET") return patiently;
   if (method === "DELETE") return stockFetch;
   if (/\/drafts\b/.test(url)) return sendDraft;
   return /\/annotations\b/.test(url) ? sendAnswer : stockFetch;
+}
+
+/** With no answers yet, an annotator's list holds one row, which says to start. */
+function startStream() {
+  return new Promise(() => location.replace(`${location.pathname}?labeling=1`));
 }
 
 /** For a request that may be repeated: waits until the server can be reached. */
@@ -72,9 +78,7 @@ async function fetchTask(url, options) {
   if (response.ok) sayEnd();
   if (response.ok || !(isNext || response.status === 403)) return response;
   const refusal = { detail: "The task could not be loaded. Please load the page again.", ...(await bodyOf(response)) };
-  // With no answers yet, an annotator's list holds one row, which says to start.
-  if (url.includes(`/tasks/${PRACTICE_IDS_FROM}?`)) location.replace(`${location.pathname}?labeling=1`);
-  else sayEnd(refusal);
+  sayEnd(refusal, { isDone: response.status === 404 });
   // An error that is no 404 opens the editor's own dialog, and a 404 for a numbered task leaves the page.
   return isNext ? reply(404) : Response.json({ error: refusal.detail }, { status: 200 });
 }
