@@ -1,12 +1,10 @@
 """From pairs to explanations: generate, attribute, parse, and propose."""
 
-import logging
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
-from converters.errors import KnownsError
 from converters.io.corpus import unusable
 from converters.records.pairs import Candidate, Explanation, Pair, Provenance, Saliency, Side, Split
 from converters.text.words import same_sentence
@@ -14,20 +12,24 @@ from ml_backend.candidates import standard, thesis
 from ml_backend.candidates.alignment import Sentence
 from ml_backend.options import Options
 from ml_backend.ppdb.index import Index
+from ml_backend.runtime.batching import together_or_alone
 from ml_backend.runtime.encoder import encoder
 from ml_backend.runtime.loading import revision
 from ml_backend.runtime.memory import return_freed_memory
+from ml_backend.saliency.methods import CONVERGED
 from ml_backend.saliency.table import saliency
+from ml_backend.saliency.trial import try_saliency
 from ml_backend.syntax.parser import Parser
-from ml_backend.systems.encoder_decoder import Simplifier
+from ml_backend.systems.kinds import load_system, local_model, prompt_of, write
+from ml_backend.systems.system import Written
 
 T = TypeVar("T")
 
 SUPPLIED = "The output was supplied with the data. The table shows what {model} would rely on to write it."
+BORROWED = "{writer} wrote this output. The table shows what another model, {model}, would rely on to write it."
+ROUGH = "Integrated gradients did not converge for {words}, so the table is rough there."
 UNFINISHED = "The model had not finished this output when it reached the length limit."
 UNPARSED = "A sentence could not be parsed, so changes of structure may be missing from the choices."
-
-logger = logging.getLogger(__name__)
 
 
 class Explainer:
@@ -37,16 +39,22 @@ class Explainer:
         self.options = options
         # NumPy's products here are tiny, and its idle threads would spin on the cores that PyTorch needs.
         self._numpy_threads = ThreadpoolController().select(prefix="libscipy_openblas")
+        self.simplifier = local_model(options)
+        if self.simplifier:
+            try_saliency(self.simplifier, options.method)
+        self._writer = load_system(options) if options.endpoint else self.simplifier
         self.indexes = [Index(path) for path in options.ppdb]
         self.parser = Parser(options.benepar)
         self.encoder = encoder() if options.design.candidates == "edits" else None
-        self.simplifier = Simplifier.load(options.model, options.prompt, options.device) if options.model else None
         self.provenance = Provenance(
             protocol=options.protocol,
             model=options.model,
-            revision=options.model and revision(options.model),
-            prompt=self.simplifier.prompt if self.simplifier else None,
-            method=options.method if options.model else None,
+            revision=revision(options.model) if options.model and not options.endpoint else None,
+            endpoint=options.endpoint,
+            saliency_model=options.saliency_model,
+            prompt=prompt_of(options),
+            system_prompt=options.system_prompt,
+            method=options.method if self.simplifier else None,
             parser=self.parser.name,
             rule_files=tuple(index.name for index in self.indexes),
         )
@@ -59,61 +67,63 @@ class Explainer:
         """Each pair's Really-Know side and, if it has references, the Should-Know side of the one so numbered."""
 
         def left_out(pair: Pair, reason: str) -> list[Side]:
-            return [Side(**dict(self._left_out(pair, reason)), interface="really-know", split=split)]
+            return _with_references(pair, split, self._left_out(pair, reason), [], 0)
 
         return self._each(pairs, lambda batch: self._sides(batch, split, reference), left_out)
 
     def _each(
         self, pairs: Sequence[Pair], work: Callable[[Sequence[Pair]], list[T]], left_out: Callable[[Pair, str], T]
     ) -> list[T]:
+        pairs = self._with_outputs(pairs)
         reasons = [self._refusal(pair) for pair in pairs]
         usable = [pair for pair, reason in zip(pairs, reasons, strict=True) if not reason]
-        try:
-            with self._numpy_threads.limit(limits=1):
-                done = iter(work(usable))
-        except (KnownsError, OSError, MemoryError):
-            raise
-        except Exception as error:
-            if len(pairs) > 1:
-                return [result for pair in pairs for result in self._each([pair], work, left_out)]
-            logger.info("pair %s could not be explained", pairs[0].id, exc_info=True)
-            return [left_out(pairs[0], f"it could not be explained ({type(error).__name__}: {error})")]
+        with self._numpy_threads.limit(limits=1):
+            done = iter(
+                together_or_alone(usable, work, lambda p, why: left_out(p, f"it could not be explained ({why})"))
+            )
         return_freed_memory()
         return [left_out(pair, reason) if reason else next(done) for pair, reason in zip(pairs, reasons, strict=True)]
 
+    def _with_outputs(self, pairs: Sequence[Pair]) -> list[Pair]:
+        missing = [row for row, pair in enumerate(pairs) if not (pair.simple or isinstance(pair, Written))]
+        outputs = write(self._writer, [pairs[row] for row in missing]) if self._writer else []
+        written = {row: Written.of(pairs[row], output) for row, output in zip(missing, outputs, strict=False)}
+        return [written.get(row, pair) for row, pair in enumerate(pairs)]
+
     def _refusal(self, pair: Pair) -> str | None:
-        if self.simplifier:
-            return unusable(pair) or self.simplifier.too_long(pair)
-        return unusable(pair) or (None if pair.simple else "it has no output, and there is no model to write one")
+        if pair.simple:
+            return unusable(pair) or (self.simplifier.refusal(pair) if self.simplifier else None)
+        if isinstance(pair, Written):
+            return pair.output.problem or "the model wrote nothing"
+        return unusable(pair) or "it has no output, and there is no model to write one"
+
+    def _notes(self, pair: Pair, table: tuple[Saliency, ...]) -> tuple[str, ...]:
+        notes, model = [], self.options.local_model
+        if table and not isinstance(pair, Written):
+            notes.append(SUPPLIED.format(model=model))
+        elif table and self.options.endpoint:
+            notes.append(BORROWED.format(writer=self.options.model, model=model))
+        if isinstance(pair, Written) and not pair.output.finished:
+            notes.append(UNFINISHED)
+        if rough := [f"“{row.word}”" for row in table if (row.convergence_error or 0) > CONVERGED]:
+            notes.append(ROUGH.format(words=", ".join(rough)))
+        return tuple(notes)
 
     def _left_out(self, pair: Pair, reason: str) -> Explanation:
         return Explanation(id=pair.id, complex=pair.complex, simple=pair.simple or "", problem=reason)
 
     def _explain(self, pairs: Sequence[Pair], read: dict[str, Sentence]) -> list[Explanation]:
-        notes: list[tuple[str, ...]] = [()] * len(pairs)
-        tables: list[tuple[Saliency, ...]] = [()] * len(pairs)
-        if self.simplifier:
-            pairs, missing = list(pairs), [row for row, pair in enumerate(pairs) if not pair.simple]
-            notes = [(SUPPLIED.format(model=self.options.model),)] * len(pairs)
-            for row, output in zip(missing, self.simplifier.generate([pairs[row] for row in missing]), strict=True):
-                pairs[row] = pairs[row].model_copy(update={"simple": output.text})
-                notes[row] = () if output.finished else (UNFINISHED,)
-            tables = saliency(self.simplifier, pairs, self.options.method)
-        self._read((text for pair in pairs for text in (pair.complex, pair.simple) if text), read)
+        tables = saliency(self.simplifier, pairs, self.options.method) if self.simplifier else [()] * len(pairs)
+        self._read((text for pair in pairs for text in (pair.complex, pair.simple or "")), read)
         return [
-            self._explanation(pair.id, read[pair.complex], read[pair.simple], table, note)
-            if pair.simple
-            else self._left_out(pair, "the model wrote nothing")
-            for pair, table, note in zip(pairs, tables, notes, strict=True)
+            self._explanation(pair.id, read[pair.complex], read[pair.simple or ""], table, self._notes(pair, table))
+            for pair, table in zip(pairs, tables, strict=True)
         ]
 
     def _sides(self, pairs: Sequence[Pair], split: Split, reference: int) -> list[list[Side]]:
         read: dict[str, Sentence] = {}
         found = []
         for pair, output in zip(pairs, self._explain(pairs, read), strict=True):
-            if output.problem:
-                found.append([Side(**dict(output), interface="really-know", split=split)])
-                continue
             sentences = self._read(pair.references, dict(read))  # a copy, so that a batch holds one pair's references
             humans = [self._explanation(pair.id, read[pair.complex], sentences[text]) for text in pair.references]
             found.append(_with_references(pair, split, output, humans, min(reference, len(humans)) - 1))
@@ -141,7 +151,7 @@ class Explainer:
             saliency=table,
             candidates=tuple(candidates),
             trees=(old.parse.bracketed(), new.parse.bracketed()) if is_parsed else None,
-            notes=(notes if table or UNFINISHED in notes else ()) + (() if is_parsed else (UNPARSED,)),
+            notes=notes + (() if is_parsed else (UNPARSED,)),
             made_by=self.provenance,
         )
 

@@ -1,15 +1,19 @@
 """What decides an explanation. Importing this loads no model library."""
 
+import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, model_validator
 
 from converters.errors import InputError
 from converters.records.base import Record
 from converters.records.protocols import DEFAULT_PROTOCOL, PROTOCOLS, ProtocolDesign, ProtocolName
 
 DEFAULT_PROMPT = "simplify: {}"
+CHAT_PROMPT = "Rewrite this text in simpler English, with the same meaning. Answer with the new text alone.\n\n{}"
+COMPLETION_PROMPT = "Complex sentence: {}\nSimple sentence:"
+"""For a decoder-only model with no chat template."""
 
 Method = Literal["input-x-gradient", "gradient", "integrated-gradients", "cross-attention"]
 
@@ -20,16 +24,45 @@ def check_prompt(prompt: str) -> str:
     return prompt
 
 
+def check_endpoint(url: str) -> str:
+    """The address is stored with every task, so it may hold no secret."""
+    if not re.fullmatch(r"https?://(\[[0-9a-f:]+\]|[\w.-]+)(:\d{1,5})?(/[^\s?#]*)?", url):
+        raise InputError(
+            "The endpoint must be an address such as http://localhost:8000/v1, with no password or query. "
+            "A key goes in OPENAI_API_KEY."
+        )
+    return url.rstrip("/").removesuffix("/chat/completions")
+
+
 class Options(Record):
-    """With no `model` there is no saliency. With no `prompt`, a guided model's own is used, or the default."""
+    """`model` writes the outputs that are missing, and explains them all. With no `prompt`, it gets its default.
+
+    A `model` at an `endpoint` only writes, and a `saliency_model` may explain in its place.
+    """
 
     model: str | None = None
+    endpoint: Annotated[str, AfterValidator(check_endpoint)] | None = None
+    saliency_model: str | None = None
     prompt: Annotated[str, AfterValidator(check_prompt)] | None = None
+    system_prompt: str | None = None
     method: Method = "input-x-gradient"
     ppdb: tuple[Path, ...] = ()
     protocol: ProtocolName = DEFAULT_PROTOCOL
     benepar: Path | None = None
     device: str = "auto"
+
+    @model_validator(mode="after")
+    def _fit_together(self) -> Self:
+        if self.endpoint and not self.model:
+            raise InputError("An endpoint needs the name of one of its models, as --model NAME.")
+        if self.saliency_model and not self.endpoint:
+            raise InputError("A saliency model stands in for an endpoint's. For any other outputs, give it as --model.")
+        return self
+
+    @property
+    def local_model(self) -> str | None:
+        """The one that runs here, and gives the saliency."""
+        return self.saliency_model if self.endpoint else self.model
 
     @property
     def design(self) -> ProtocolDesign:

@@ -1,8 +1,8 @@
-"""Explaining a corpus, as a job for the workers. Importing this loads no model library."""
+"""Writing outputs and explaining them, as jobs for the workers. Importing this loads no model library."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +15,7 @@ from ml_backend.runtime.resources import Needs
 
 if TYPE_CHECKING:
     from ml_backend.explainer import Explainer
+    from ml_backend.systems.system import System
 
 _RANKER = files("ml_backend.candidates") / "ranker.npz"
 _GIGABYTES_WITHOUT_A_MODEL = 1.5
@@ -38,9 +39,48 @@ class Job:
         return digest(_made_from(self.options), self.split, self.reference)
 
     def needs(self) -> Needs:
-        if not self.options.model:
-            return Needs(_GIGABYTES_WITHOUT_A_MODEL)
-        return Needs(_GIGABYTES_WITHOUT_A_MODEL + 1.5 * weights_gigabytes(self.options.model), self.options.device)
+        return _needs(self.options)
+
+
+@dataclass(frozen=True)
+class Writing:
+    """Each pair gives one row, with its `output`. Nothing that only explains has a say in its signature."""
+
+    options: Options
+    paid: list[tuple[int, int]] = field(default_factory=list)
+    """The tokens read and written for each of an endpoint's answers."""
+
+    def __call__(self, pairs: Sequence[Pair]) -> list[list[dict[str, Any]]]:
+        from ml_backend.systems.kinds import write
+
+        outputs = write(_writer(self.options, self.signature()), pairs)
+        self.paid.extend(output.tokens for output in outputs if any(output.tokens))
+        return [[{"output": output, "problem": output.problem if output.may_pass else None}] for output in outputs]
+
+    def signature(self) -> str:
+        return self._signature
+
+    def needs(self) -> Needs:
+        return Needs(is_remote=True) if self.options.endpoint else _needs(self.options)
+
+    def request(self, pair: Pair) -> Pair:
+        """All that the system is told of a pair, so that a new id or reference costs no new output."""
+        told = pair.model_dump(include={"complex"} if self.options.endpoint else {"complex", "grade", "operation"})
+        return Pair(id=digest(told), **told)
+
+    @cached_property
+    def _signature(self) -> str:
+        from ml_backend.systems.kinds import prompt_of
+
+        options = self.options
+        place = options.endpoint or (VERSION, stamp(options.model or ""))
+        return digest(options.model, place, prompt_of(options), options.system_prompt)
+
+
+def _needs(options: Options) -> Needs:
+    if not options.local_model:
+        return Needs(_GIGABYTES_WITHOUT_A_MODEL)
+    return Needs(_GIGABYTES_WITHOUT_A_MODEL + 1.5 * weights_gigabytes(options.local_model), options.device)
 
 
 def _made_from(options: Options) -> str:
@@ -55,7 +95,7 @@ def _made_from(options: Options) -> str:
         VERSION,
         options.model_dump(exclude={"device"}),
         *map(fingerprint, options.ppdb),
-        options.model and stamp(options.model),
+        options.local_model and stamp(options.local_model),
         english().meta["version"],
         benepar and benepar.is_dir() and stamp(benepar),
         ranks and (stamp(ENCODER), digest(_RANKER.read_bytes())),
@@ -67,3 +107,15 @@ def _explainer(options: Options, _signature: str) -> "Explainer":
     from ml_backend.explainer import Explainer
 
     return Explainer(options)
+
+
+@lru_cache(maxsize=1)
+def _writer(options: Options, _signature: str) -> "System":
+    from ml_backend.saliency.trial import try_saliency, try_writing
+    from ml_backend.systems.kinds import load_system, local_model
+
+    if options.endpoint or not (model := local_model(options)):
+        return load_system(options)
+    try_writing(model)
+    try_saliency(model, options.method)
+    return model

@@ -100,7 +100,10 @@ class Provenance(Record):
     protocol: str = "standard"
     model: str | None = None
     revision: str | None = None
+    endpoint: str | None = None
+    saliency_model: str | None = None
     prompt: str | None = None
+    system_prompt: str | None = None
     method: str | None = None
     parser: str | None = None
     rule_files: tuple[str, ...] = ()

@@ -28,3 +28,10 @@ def preamble(source: str, output: str) -> Span | None:
     """Where a chat model announces its answer, as in `Sure! Here is a simpler version: We left.`"""
     found = _PREAMBLE.match(output)
     return (0, len(found[0].rstrip())) if found and not _PREAMBLE.match(source) else None
+
+
+def without_thoughts(source: str, output: str) -> str:
+    """What follows `</think>`. A template may have opened the tag, and thoughts that never end leave nothing."""
+    if "think>" not in source:
+        output = output.rpartition("</think>")[2].partition("<think>")[0]
+    return output.strip()

@@ -16,6 +16,16 @@ if TYPE_CHECKING:
     from ml_backend.options import Options
     from ml_backend.ppdb.index import Index
 
+
+def _text(given: str | None) -> str | None:
+    """A text, or that of the file named after an @."""
+    if not given or not given.startswith("@") or "{}" in given:
+        return given
+    from converters.io.files import read_text
+
+    return read_text(Path(given[1:]).expanduser()).strip()
+
+
 Folder = Annotated[Path, Argument(metavar="DIR", help="The study's folder.")]
 Corpus = Annotated[
     Path | None, Argument(metavar="CORPUS", help="A CSV, TSV, JSON, JSON Lines or xlsx file, or an ASSET-style prefix.")
@@ -24,9 +34,19 @@ Complex = Annotated[Path | None, Option("--complex", help="Complex sentences, on
 Simple = Annotated[Path | None, Option("--simple", help="The model's outputs, one a line.")]
 References = Annotated[list[Path] | None, Option("--ref", help="References, one a line. Repeat it for more.")]
 Output = Annotated[Path, Option("--output", "-o", help="Where to write.")]
-Model = Annotated[str | None, Option("--model", help="A Hugging Face encoder-decoder, by name or folder.")]
+Model = Annotated[str | None, Option("--model", help="A Hugging Face model, by name or folder; or the endpoint's.")]
+Endpoint = Annotated[
+    str | None,
+    Option("--endpoint", metavar="URL", help="An OpenAI-compatible server that runs --model. It gets OPENAI_API_KEY."),
+]
+SaliencyModel = Annotated[
+    str | None, Option("--saliency-model", help="A Hugging Face model to give saliency for an endpoint's outputs.")
+]
 Prompt = Annotated[
-    str | None, Option("--prompt", help="What the model reads; {} is the sentence. By default 'simplify: {}'.")
+    str | None, Option("--prompt", callback=_text, help="What the model reads; {} is the sentence. Or @FILE.")
+]
+SystemPrompt = Annotated[
+    str | None, Option("--system-prompt", callback=_text, help="A chat model's system message. Or @FILE.")
 ]
 Method = Annotated[
     str | None,
@@ -64,9 +84,10 @@ def model_options(**given: Any) -> "Options":
     from ml_backend.options import Options
 
     if given.get("method"):
-        given["method"] = given["method"].lower().replace("_", "-")
-    if given.get("model") and Path(given["model"]).is_dir():
-        given["model"] = str(Path(given["model"]).resolve())
+        given["method"] = given["method"].lower().replace("_", "-").replace("self-", "cross-")
+    local = "saliency_model" if given.get("endpoint") else "model"
+    if given.get(local) and Path(given[local]).is_dir():
+        given[local] = str(Path(given[local]).resolve())
     given["ppdb"] = [path.resolve() for path in given.get("ppdb") or ()]
     with checking():
         return Options.model_validate({name: value for name, value in given.items() if value is not None})

@@ -14,18 +14,18 @@ from knowns.commands import arguments as a
 from knowns.console import list_problems, progress, say, say_json, table, warn
 
 
-def setup(model: a.Model = None) -> None:
+def setup(model: Annotated[str | None, Option(help="A Hugging Face model to fetch too.")] = None) -> None:
     """Fetch the language models ahead of need, and say what is there."""
     require("backend")
     from ml_backend.risk.fluency import LANGUAGE_MODEL, fluency_model
     from ml_backend.runtime.encoder import ENCODER, encoder
     from ml_backend.syntax.language import MODEL, english
     from ml_backend.syntax.parser import BENEPAR_MODEL, download_benepar
-    from ml_backend.systems.encoder_decoder import Simplifier
+    from ml_backend.systems.kinds import local_model
 
     needed: dict[str, Any] = {MODEL: english, ENCODER: encoder, LANGUAGE_MODEL: fluency_model}
     missing = []
-    for name, fetch in (needed | ({model: lambda: Simplifier.load(model)} if model else {})).items():
+    for name, fetch in (needed | ({model: lambda: local_model(a.model_options(model=model))} if model else {})).items():
         try:
             fetch()
             say(f"{name}: there")
@@ -46,7 +46,10 @@ def explain(
     simple: a.Simple = None,
     ref: a.References = None,
     model: a.Model = None,
+    endpoint: a.Endpoint = None,
+    saliency_model: a.SaliencyModel = None,
     prompt: a.Prompt = None,
+    system_prompt: a.SystemPrompt = None,
     method: a.Method = None,
     ppdb: a.RuleFiles = None,
     protocol: a.ProtocolName = None,
@@ -57,17 +60,29 @@ def explain(
 ) -> None:
     """Write each pair's rule candidates and, given a model, its saliency table. Run it again to resume."""
     pairs = a.pairs_from(corpus, complex_file, simple, ref)
-    if not model and not any(pair.simple for pair in pairs):
+    if not (model or endpoint) and not any(pair.simple for pair in pairs):
         raise InputError("There are no outputs to explain. Add a `simple` column, or give --simple FILE or --model.")
     options = a.model_options(
-        model=model, prompt=prompt, method=method, ppdb=ppdb, protocol=protocol, benepar=benepar, device=device
+        model=model,
+        endpoint=endpoint,
+        saliency_model=saliency_model,
+        prompt=prompt,
+        system_prompt=system_prompt,
+        method=method,
+        ppdb=ppdb,
+        protocol=protocol,
+        benepar=benepar,
+        device=device,
     )
     a.index_rule_files(options.ppdb)
     from converters.io.files import write_json_lines
+    from knowns.study.outputs import with_outputs
     from ml_backend.pipeline import Job
     from ml_backend.runtime.workers import Workers, run
 
     checkpoint = output.with_name(f".{output.name}.partial")
+    outputs = output.with_name(f".{output.name}.outputs")
+    pairs = with_outputs(pairs, options, outputs, Workers(workers, scheduler))
     problems: list[str] = []
     errors: list[float] = []
 
@@ -80,6 +95,10 @@ def explain(
 
     write_json_lines(output, rows())
     checkpoint.unlink()
+    if not endpoint:
+        outputs.unlink(missing_ok=True)
+    elif outputs.exists():
+        say(f"The endpoint's answers are kept in {outputs}. Delete it to ask again.")
     say(f"Explained {len(pairs) - len(problems)} of {len(pairs)} pairs in {output}")
     if errors:
         say(f"Convergence error of integrated gradients: median {median(errors):.1%}, largest {max(errors):.1%}.")
@@ -88,8 +107,9 @@ def explain(
 
 def compare_methods(
     links: Annotated[Path, Argument(metavar="LINKS", help="Pairs with the substitutions that people marked.")],
-    model: Annotated[str, Option(help="A Hugging Face encoder-decoder, by name or folder.")],
+    model: Annotated[str, Option(help="A Hugging Face model, by name or folder.")],
     prompt: a.Prompt = None,
+    system_prompt: a.SystemPrompt = None,
     method: Annotated[list[str] | None, Option(help="Only this method. Repeat it for more.")] = None,
     sample: Annotated[int | None, Option(min=1, help="Use this many pairs, drawn with a fixed seed.")] = None,
     device: a.Device = "auto",
@@ -100,13 +120,18 @@ def compare_methods(
     from converters.records.base import digest
     from ml_backend.saliency.comparison import hits, random_hits, read_linked
     from ml_backend.saliency.methods import METHODS
-    from ml_backend.systems.encoder_decoder import Simplifier
+    from ml_backend.saliency.trial import try_saliency
+    from ml_backend.systems.kinds import local_model
 
     methods = [a.model_options(method=name).method for name in method or METHODS]
     pairs = sorted(read_linked(links), key=lambda pair: digest(pair.id))[:sample]
-    simplifier = Simplifier.load(model, prompt, device)
-    list_problems([f"line {pair.id}: {reason}" for pair in pairs if (reason := simplifier.too_long(pair))])
-    pairs = sorted((pair for pair in pairs if not simplifier.too_long(pair)), key=lambda pair: len(pair.complex))
+    options = a.model_options(model=model, prompt=prompt, system_prompt=system_prompt, device=device)
+    if not (simplifier := local_model(options)):
+        raise InputError("Name a model with --model.")
+    for name in methods:
+        try_saliency(simplifier, name)
+    list_problems([f"line {pair.id}: {reason}" for pair in pairs if (reason := simplifier.refusal(pair))])
+    pairs = sorted((pair for pair in pairs if not simplifier.refusal(pair)), key=lambda pair: len(pair.complex))
     if not pairs:
         raise InputError("has no pair that fits the model's window", links)
     found = {"random": asdict(random_hits(pairs))}

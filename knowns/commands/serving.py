@@ -143,7 +143,10 @@ def export(folder: a.Folder, url: a.Url = None) -> None:
 
 def serve(
     model: a.Model = None,
+    endpoint: a.Endpoint = None,
+    saliency_model: a.SaliencyModel = None,
     prompt: a.Prompt = None,
+    system_prompt: a.SystemPrompt = None,
     method: a.Method = None,
     ppdb: a.RuleFiles = None,
     protocol: a.ProtocolName = None,
@@ -172,6 +175,7 @@ def serve(
     free_port(host, port)
     source = StudyFolder.open(study) if study else None
     given = {"model": model, "prompt": prompt, "method": method, "ppdb": ppdb, "protocol": protocol, "device": device}
+    given |= {"endpoint": endpoint, "saliency_model": saliency_model, "system_prompt": system_prompt}
     options = a.model_options(**(dict(source.options) if source else {}) | {k: v for k, v in given.items() if v})
     a.index_rule_files(options.ppdb)
     if not (secret := os.environ.get(SECRET_VARIABLE)):

@@ -23,7 +23,10 @@ def init(
     valid_simple: Annotated[Path | None, Option(help="The model's validation outputs, one a line.")] = None,
     test_simple: Annotated[Path | None, Option(help="The model's test outputs, one a line.")] = None,
     model: a.Model = None,
+    endpoint: a.Endpoint = None,
+    saliency_model: a.SaliencyModel = None,
     prompt: a.Prompt = None,
+    system_prompt: a.SystemPrompt = None,
     ppdb: a.RuleFiles = None,
     protocol: a.ProtocolName = None,
     sample: Annotated[int | None, Option(min=0, help="Pairs to draw from each split.")] = None,
@@ -35,7 +38,7 @@ def init(
 
     from converters.records.base import FORMAT
     from knowns.study.answers import gather
-    from knowns.study.folder import StudyFolder, as_setting
+    from knowns.study.folder import StudyFolder, as_setting, with_model
     from knowns.study.inheritance import inherit, inherited_settings
     from knowns.study.settings import Settings
 
@@ -44,14 +47,12 @@ def init(
         raise InputError("A study needs --valid CORPUS and --test CORPUS.")
     values: dict[str, Any] = inherited_settings(old) if old else {"format": FORMAT, "data": {}, "model": {}}
     paths = {"valid": valid, "test": test, "valid_simple": valid_simple, "test_simple": test_simple}
-    if model or prompt or valid or test or valid_simple or test_simple:  # the old outputs are another model's
+    if any((model, endpoint, prompt, system_prompt, *paths.values())):  # the old outputs are another model's
         values["data"] |= {"valid_simple": "", "test_simple": ""}
     values["data"] |= {name: as_setting(path, folder) for name, path in paths.items() if path}
     values["data"] |= {"ppdb": [as_setting(path, folder) for path in ppdb]} if ppdb else {}
     values["data"] |= {"sample": sample} if sample is not None else {}
-    if model:
-        values["model"] |= {"name": as_setting(Path(model), folder) if Path(model).is_dir() else model}
-    values["model"] |= {"prompt": prompt} if prompt else {}
+    values["model"] = with_model(values["model"], folder, model, endpoint, saliency_model, prompt, system_prompt)
     if protocol and protocol != values.get("protocol", {}).get("name"):
         values["protocol"] = {"name": protocol}
     with checking():

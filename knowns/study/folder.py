@@ -113,8 +113,11 @@ class StudyFolder:
     def options(self) -> Options:
         data, model = self.settings.data, self.settings.model
         return Options(
-            model=str(self.path(model.name)) if model.name and self.path(model.name).is_dir() else model.name or None,
+            model=model.name or None if model.endpoint else self._model(model.name),
+            endpoint=model.endpoint or None,
+            saliency_model=self._model(model.saliency_model),
             prompt=model.prompt or None,
+            system_prompt=model.system_prompt or None,
             method=model.method,
             ppdb=tuple(map(self.path, data.ppdb)),
             protocol=self.settings.protocol.name,
@@ -166,6 +169,9 @@ class StudyFolder:
     def known_answers(self) -> list[KeyedTask]:
         return self._practice(self.settings.quality.known_answers)
 
+    def _model(self, setting: str) -> str | None:
+        return str(self.path(setting)) if setting and self.path(setting).is_dir() else setting or None
+
     def _practice(self, setting: str) -> list[KeyedTask]:
         return read_practice(self.path(setting)) if setting else []
 
@@ -181,3 +187,23 @@ def as_setting(path: Path, folder: Path) -> str:
     """A file inside the study's folder by its relative path, so that the folder can move; any other in full."""
     whole, folder = path.resolve(), folder.resolve()
     return (whole.relative_to(folder) if whole.is_relative_to(folder) else whole).as_posix()
+
+
+def with_model(
+    settings: dict[str, str],
+    folder: Path,
+    name: str | None,
+    endpoint: str | None,
+    saliency_model: str | None,
+    prompt: str | None,
+    system_prompt: str | None,
+) -> dict[str, str]:
+    """The `[model]` settings with what was given. A new model is at no endpoint unless one comes with it."""
+
+    def local(model: str | None) -> str | None:
+        return as_setting(Path(model), folder) if model and Path(model).is_dir() else model
+
+    given = {"name": name if endpoint else local(name), "endpoint": endpoint, "saliency_model": local(saliency_model)}
+    given |= {"prompt": prompt, "system_prompt": system_prompt}
+    cleared = {"endpoint": "", "saliency_model": ""} if name and not endpoint else {}
+    return settings | cleared | {key: value for key, value in given.items() if value}

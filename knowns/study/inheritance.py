@@ -37,5 +37,5 @@ def inherited_settings(earlier: StudyFolder) -> dict[str, Any]:
             name: earlier.path(values[section][name]).as_posix() for name in names if values[section][name]
         }
     values["data"]["ppdb"] = [path.as_posix() for path in earlier.options.ppdb]
-    values["model"]["name"] = earlier.options.model or ""
+    values["model"] |= {"name": earlier.options.model or "", "saliency_model": earlier.options.saliency_model or ""}
     return values

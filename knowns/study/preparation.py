@@ -8,13 +8,15 @@ from converters.errors import InputError
 from converters.io.files import write_json_lines
 from converters.io.votes import read_sides
 from converters.records.pairs import SPLITS, Pair, PairKey, Side
+from converters.text.outputs import without_special_tokens
 from converters.text.words import same_sentence
 from knowns.console import progress
 from knowns.study.folder import StudyFolder
+from knowns.study.outputs import with_outputs
 from ml_backend.pipeline import Job
 from ml_backend.runtime.loading import revision
 from ml_backend.runtime.workers import Workers, run
-from ml_backend.systems.encoder_decoder import prompt_for
+from ml_backend.systems.kinds import prompt_of
 
 
 def explain_study(study: StudyFolder, workers: Workers, device: str) -> int:
@@ -32,9 +34,10 @@ def explain_study(study: StudyFolder, workers: Workers, device: str) -> int:
             if side.pair_key in kept:  # only what annotators never see follows the corpus
                 yield side.model_copy(update={"failed": kept[side.pair_key]}).plain()
         for split in SPLITS:
+            written = with_outputs(fresh[split], options, study.work / "outputs.sqlite", workers)
             job = Job(options, split, study.settings.data.reference)
             with progress(f"Explaining {split}", len(fresh[split])) as report:
-                yield from run(job, fresh[split], study.work / "explained.sqlite", workers, report)
+                yield from run(job, written, study.work / "explained.sqlite", workers, report)
 
     write_json_lines(study.sides, rows())
     return len(kept)
@@ -44,14 +47,15 @@ def _shown(study: StudyFolder, pairs: dict[PairKey, Pair]) -> dict[PairKey, bool
     """The pairs that people may have seen, each with whether the corpus now says that it failed."""
     shown: dict[PairKey, bool | None] = {}
     options = study.options
-    weights = revision(options.model) if options.model and Path(options.model).is_dir() else None  # a folder may move
-    prompt = prompt_for(options.model, options.prompt) if options.model else None
+    is_folder = options.model and not options.endpoint and Path(options.model).is_dir()
+    weights = revision(options.model or "") if is_folder else None  # a folder may move
+    prompts = prompt_of(options), options.system_prompt
     for side in read_sides(study.sides) if study.was_loaded and study.sides.exists() else ():
         if side.problem or not side.made_by:
             continue
         made_by, pair = side.made_by, pairs.get(side.pair_key)
         is_same_model = made_by.revision == weights if weights else made_by.model == options.model
-        if not is_same_model or made_by.prompt != prompt:
+        if not is_same_model or (made_by.prompt, made_by.system_prompt) != prompts:
             raise _refusal(study, "has another model or prompt")
         if made_by.protocol != options.protocol:
             raise _refusal(study, "has another protocol")
@@ -70,6 +74,6 @@ def _refusal(study: StudyFolder, change: str) -> InputError:
 
 
 def _has_changed(pair: Pair, side: Side) -> bool:
-    same_output = not pair.simple or same_sentence(pair.simple, side.output or "")
+    same_output = not pair.simple or same_sentence(pair.simple, without_special_tokens(side.complex, side.output or ""))
     same_reference = not side.reference or any(same_sentence(side.reference, text) for text in pair.references)
     return not (same_sentence(pair.complex, side.complex) and same_output and same_reference)

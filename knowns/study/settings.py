@@ -34,7 +34,10 @@ class Data(Record, extra="forbid"):
 
 class Model(Record, extra="forbid"):
     name: str = ""
+    endpoint: str = ""
+    saliency_model: str = ""
     prompt: str = ""
+    system_prompt: str = ""
     method: Method = "input-x-gradient"
     benepar: str = ""
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import httpx
 
 from converters.errors import KnownsError
+from converters.network import is_local
 
 HOST = "http://nlpgrid.seas.upenn.edu/PPDB/eng/"
 _OTHER_WAYS = (
@@ -43,7 +44,9 @@ def _download(url: str, partial: Path, version: Path, report: Callable[[int, int
         headers["Range"] = f"bytes={have}-"
         if version.exists() and (validator := version.read_text()):
             headers["If-Range"] = validator  # a file that changed since then comes whole
-    with httpx.stream("GET", url, headers=headers, follow_redirects=True, timeout=30) as response:
+    with httpx.stream(
+        "GET", url, headers=headers, follow_redirects=True, timeout=30, trust_env=not is_local(url)
+    ) as response:
         if have and response.status_code == httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE:
             return False
         response.raise_for_status()

@@ -96,7 +96,7 @@ class _FrozenLinear(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Any:
         context.weight = weight
-        return linear(inputs, weight, bias)
+        return linear(inputs, weight, bias).detach()  # no view, which a model could not change in place
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> Any:

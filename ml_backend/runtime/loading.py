@@ -1,6 +1,7 @@
 """Loading Hugging Face models."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,6 +22,46 @@ def load(loader: Any, name: str, **options: Any) -> Any:
             return loader.from_pretrained(name, local_files_only=_is_cached(name), **options)
         except (OSError, ValueError):
             return loader.from_pretrained(name, **options)
+
+
+def load_writer(loader: Any, name: str, device: str) -> tuple[Any, Any]:
+    """A whole model and its tokenizer: frozen, in single precision, with attention that can return its weights."""
+    import torch
+
+    from ml_backend.runtime.devices import pick_device
+    from ml_backend.runtime.kernels import frozen
+
+    target = pick_device(device)
+    model, tokenizer = load_whole(loader, name, dtype=torch.float32, attn_implementation="eager")
+    return frozen(model.to(target)), tokenizer
+
+
+def load_whole(loader: Any, name: str, **options: Any) -> tuple[Any, Any]:
+    """A model and its tokenizer. Transformers would make up whatever is missing, and say so only in its log."""
+    from transformers import AutoTokenizer
+
+    tokenizer = load(AutoTokenizer, name)
+    words = tokenizer.get_vocab().keys() - tokenizer.get_added_vocab().keys()
+    if len(words) < 3:
+        raise KnownsError(f"The model {name!r} has no tokenizer. Save one beside it, with `save_pretrained`.")
+    model, report = load(loader, name, output_loading_info=True, ignore_mismatched_sizes=True, **options)
+    kinds = {re.sub(r"\d+", "", key) for key in model.state_dict()}
+    misfits = {
+        "are missing": report["missing_keys"],
+        "have another shape": [key for key, *_ in report["mismatched_keys"]],
+        "belong to layers that it lacks": [
+            key for key in report["unexpected_keys"] if re.sub(r"\d+", "", key) in kinds
+        ],
+    }
+    for fault, keys in misfits.items():
+        if keys:
+            raise KnownsError(
+                f"The weights of {name!r} do not fit a {type(model).__name__} with its config.json: "
+                f"{len(keys)} {fault}, such as {min(keys)}."
+            )
+    if len(words) > (known := len(model.get_input_embeddings().weight)):
+        raise KnownsError(f"The tokenizer of {name!r} is another model's: it has {len(words):,} tokens for {known:,}.")
+    return model, tokenizer
 
 
 def revision(name: str) -> str | None:

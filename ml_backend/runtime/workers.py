@@ -57,7 +57,7 @@ def run(
 ) -> Iterator[dict[str, Any]]:
     """Do what the checkpoint lacks, then give all rows in the corpus's order. `report` hears the pairs done."""
     signature = job.signature()
-    keys = {pair.id: digest(signature, pair.model_dump_json()) for pair in pairs}
+    keys = {pair.id: digest(signature, pair.model_dump_json(exclude_defaults=True)) for pair in pairs}
     with _store(checkpoint) as store:
         done = {key for (key,) in store.execute(_FINISHED)}
         # Sentences of like length pad less.
@@ -105,8 +105,7 @@ def _store(path: Path) -> Iterator[sqlite3.Connection]:
 def _work(job: Work, pairs: list[Pair], workers: Workers) -> Iterator[tuple[list[Pair], list[Any]]]:
     needs = job.needs()
     if needs.is_remote:
-        with ThreadPool(_requests()) as threads:  # unlike an executor's, these do not hold up an exit
-            yield from threads.imap_unordered(lambda pair: ([pair], job([pair])), pairs)
+        yield from _side_by_side(job, pairs)
         return
     chunks = [pairs[start : start + CHUNK] for start in range(0, len(pairs), CHUNK)]
     repaid = 1 if workers.scheduler else len(chunks) // _CHUNKS_THAT_REPAY_A_WORKER
@@ -123,6 +122,23 @@ def _work(job: Work, pairs: list[Pair], workers: Workers) -> Iterator[tuple[list
                 waiting.pop()
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()
+
+
+def _side_by_side(job: Work, pairs: list[Pair]) -> Iterator[tuple[list[Pair], list[Any]]]:
+    """After a failure nothing more is asked, but what is under way has been paid for, and is waited for."""
+    failures: list[KnownsError] = []
+
+    def ask(pair: Pair) -> tuple[list[Pair], list[Any]]:
+        try:
+            return ([], []) if failures else ([pair], job([pair]))
+        except KnownsError as error:
+            failures.append(error)
+            return [], []
+
+    with ThreadPool(_requests()) as threads:  # unlike an executor's, these do not hold up Ctrl-C
+        yield from threads.imap_unordered(ask, pairs)
+    if failures:
+        raise failures[0]
 
 
 def _requests() -> int:

@@ -17,7 +17,7 @@ from ml_backend.options import Method
 from ml_backend.runtime.workers import CHUNK
 from ml_backend.saliency.example import Example
 from ml_backend.saliency.table import RANKED_WORDS, attribute
-from ml_backend.systems.encoder_decoder import Simplifier
+from ml_backend.systems.local import LocalModel
 
 _COLUMNS = ("complex", "simple", "edits")
 
@@ -60,7 +60,7 @@ def read_linked(path: Path) -> list[LinkedPair]:
     return linked
 
 
-def hits(simplifier: Simplifier, pairs: Sequence[LinkedPair], method: Method, report: Callable[[int], None]) -> Hits:
+def hits(simplifier: LocalModel, pairs: Sequence[LinkedPair], method: Method, report: Callable[[int], None]) -> Hits:
     """Only the linked words are attributed. `report` hears the pairs done."""
     rows = []
     for start in range(0, len(pairs), CHUNK):

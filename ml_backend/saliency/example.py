@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from converters.records.pairs import Pair
-from converters.text.words import Span, Word, lacking, straighten, words
-from ml_backend.systems.encoder_decoder import Simplifier
+from converters.text.words import Span, Word, lacking, words
+from ml_backend.systems.local import LocalModel
 
 
 @dataclass(frozen=True)
@@ -21,14 +21,16 @@ class Example:
     changed_words: dict[Word, list[int]]
 
     @classmethod
-    def of(cls, simplifier: Simplifier, pair: Pair) -> Self:
-        source, output = simplifier.source(pair), pair.simple or ""
-        read = simplifier.tokenizer(source.text, return_offsets_mapping=True)
-        written = simplifier.tokenizer(text_target=straighten(output), return_offsets_mapping=True)
-        shifted = [(start - source.offset, end - source.offset) for start, end in read["offset_mapping"]]
-        source_words = _pieces(words(pair.complex), shifted, pair.complex)
-        changed = _pieces(lacking(output, pair.complex), written["offset_mapping"], output) if source_words else {}
-        return cls(pair, read["input_ids"], written["input_ids"], source_words, changed).only([w.span for w in changed])
+    def of(cls, simplifier: LocalModel, pair: Pair) -> Self:
+        (read, written), output = simplifier.pieces(pair), pair.simple or ""
+        source_words = _pieces(words(pair.complex), read.spans, pair.complex)
+        changed = _pieces(lacking(output, pair.complex), written.spans, output) if source_words else {}
+        return cls(pair, read.ids, written.ids, source_words, changed).only([word.span for word in changed])
+
+    @property
+    def lead(self) -> list[int]:
+        """The pieces before the sentence's first word."""
+        return self.source_ids[: min((pieces[0] for pieces in self.source_words.values()), default=0)]
 
     def only(self, spans: Container[Span]) -> Self:
         """With just the changed words at these spans."""

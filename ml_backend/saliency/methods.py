@@ -3,17 +3,20 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import itemgetter
 from typing import NamedTuple
 
 import torch
 
 from ml_backend.options import Method
 from ml_backend.saliency.example import Example
-from ml_backend.saliency.forced import ForcedPass, Gradients
+from ml_backend.saliency.forced import ForcedPass, Gradients, forced_pass
 from ml_backend.saliency.t5 import backward as t5
-from ml_backend.systems.encoder_decoder import Simplifier
+from ml_backend.systems.local import LocalModel
 
-INTEGRATION_STEPS = 50
+INTEGRATION_STEPS = (50, 200, 800)
+CONVERGED = 0.05
+"""A word whose convergence error is larger gets more steps."""
 _STEPS_A_BATCH = 10
 
 
@@ -33,12 +36,10 @@ def gradient(forced: ForcedPass) -> Relevances:
     return Relevances([found.norm(dim=-1) for found in _gradients(forced, forced.embeddings()).by_row])
 
 
+@torch.no_grad()
 def cross_attention(forced: ForcedPass) -> Relevances:
-    """Averaged over layers and heads."""
-    with torch.no_grad():
-        layers = forced.run(forced.embeddings(), output_attentions=True).cross_attentions
-    attention = torch.stack([layer.mean(dim=1) for layer in layers]).mean(dim=0)
-    return Relevances(list(forced.by_word(attention[forced.rows, forced.positions])))
+    """Averaged over layers and heads. A decoder-only model has self-attention in its place."""
+    return Relevances(list(forced.by_word(forced.attention())))
 
 
 def integrated_gradients(forced: ForcedPass) -> Relevances:
@@ -52,20 +53,21 @@ def integrated_gradients(forced: ForcedPass) -> Relevances:
     errors = torch.zeros(values.shape[:2])
     for row, example in enumerate(forced.examples):
         masked = {position for positions in example.source_words.values() for position in positions}
-        pad = forced.simplifier.tokenizer.pad_token_id
+        pad = forced.simplifier.padding
         blank = replace(example, source_ids=[pad if at in masked else i for at, i in enumerate(example.source_ids)])
-        inputs, baseline = (ForcedPass(forced.simplifier, [e]).embeddings() for e in (example, blank))
+        inputs, baseline = (forced_pass(forced.simplifier, [e]).embeddings() for e in (example, blank))
         for number, word in enumerate(example.changed_words):
             log_probability = partial(_log_probability, forced.simplifier, example.only([word.span]))
-            attribution, error = IntegratedGradients(log_probability).attribute(
-                inputs,
-                baseline,
-                n_steps=INTEGRATION_STEPS,
-                internal_batch_size=_STEPS_A_BATCH,
-                return_convergence_delta=True,
-            )
-            values[row, number, : len(example.source_ids)] = attribution[0].detach().norm(dim=-1).cpu()
-            errors[row, number] = (error[0] / (attribution.sum() - error[0])).abs().nan_to_num(0, 0, 0).item()
+            tries = []
+            for steps in INTEGRATION_STEPS:
+                attribution, error = IntegratedGradients(log_probability).attribute(
+                    inputs, baseline, n_steps=steps, internal_batch_size=_STEPS_A_BATCH, return_convergence_delta=True
+                )
+                share = (error[0] / (attribution.sum() - error[0])).abs().nan_to_num(0, 0, 0).item()
+                tries.append((share, attribution[0].detach().norm(dim=-1).cpu()))
+                if share <= CONVERGED:
+                    break
+            errors[row, number], values[row, number, : len(example.source_ids)] = min(tries, key=itemgetter(0))
     return Relevances(list(values), errors)
 
 
@@ -77,9 +79,9 @@ METHODS: dict[Method, Callable[[ForcedPass], Relevances]] = {
 }
 
 
-def _log_probability(simplifier: Simplifier, example: Example, embeddings: torch.Tensor) -> torch.Tensor:
+def _log_probability(simplifier: LocalModel, example: Example, embeddings: torch.Tensor) -> torch.Tensor:
     """Of the example's one changed word, for each row of embeddings. Autograd finds the fast path's gradient in it."""
-    forced = ForcedPass(simplifier, [example] * len(embeddings))
+    forced = forced_pass(simplifier, [example] * len(embeddings))
     if not (embeddings.requires_grad and torch.is_grad_enabled()):
         return forced.log_probabilities(embeddings)[:, 0]
     values, slopes = _gradients(forced, embeddings)

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from converters.records.pairs import Pair, Relevance, Saliency
 from ml_backend.options import Method
 from ml_backend.saliency.example import Example
-from ml_backend.saliency.forced import ForcedPass
+from ml_backend.saliency.forced import forced_pass
 from ml_backend.saliency.methods import METHODS, Relevances
 from ml_backend.saliency.t5 import backward as t5
-from ml_backend.systems.encoder_decoder import Simplifier
+from ml_backend.systems.local import LocalModel
 
 RANKED_WORDS = 6
 _ACTIVATIONS_A_BATCH = 4_000_000
@@ -20,7 +20,7 @@ _COST_OF_A_PASS = 200
 
 
 def saliency(
-    simplifier: Simplifier,
+    simplifier: LocalModel,
     pairs: Sequence[Pair],
     method: Method = "input-x-gradient",
     ranked: int | None = RANKED_WORDS,
@@ -30,13 +30,13 @@ def saliency(
 
 
 def attribute(
-    simplifier: Simplifier, examples: Sequence[Example], method: Method, ranked: int | None = RANKED_WORDS
+    simplifier: LocalModel, examples: Sequence[Example], method: Method, ranked: int | None = RANKED_WORDS
 ) -> list[tuple[Saliency, ...]]:
     tables: list[tuple[Saliency, ...]] = [()] * len(examples)
-    config = simplifier.model.config
-    most_pieces = min(_PIECES_A_BATCH, _ACTIVATIONS_A_BATCH // (config.hidden_size * config.num_hidden_layers))
-    for rows in _batches(examples, most_pieces, t5.is_covered(simplifier.model)):
-        relevances = METHODS[method](ForcedPass(simplifier, [examples[row] for row in rows]))
+    width = simplifier.model.get_input_embeddings().weight.shape[1]
+    most_pieces = min(_PIECES_A_BATCH, _ACTIVATIONS_A_BATCH // (width * simplifier.layers))
+    for rows in _batches(simplifier, examples, most_pieces):
+        relevances = METHODS[method](forced_pass(simplifier, [examples[row] for row in rows]))
         for place, row in enumerate(rows):
             tables[row] = tuple(_table(examples[row], relevances, place, ranked))
     return tables
@@ -58,14 +58,19 @@ def _table(example: Example, relevances: Relevances, row: int, ranked: int | Non
         )
 
 
-def _batches(examples: Sequence[Example], most_pieces: int, swept: bool) -> list[list[int]]:
+def _batches(simplifier: LocalModel, examples: Sequence[Example], most_pieces: int) -> list[list[int]]:
     """The cheapest way to cut the examples into batches, once they are in order of their changed words.
 
     A batch costs its padded size once forwards, and once backwards for each word of its busiest row. Where the
-    words are `swept` together, their number makes no difference.
+    words are swept together, their number makes no difference.
     """
+    swept, reads_lead_once = t5.is_covered(simplifier.model), not simplifier.model.config.is_encoder_decoder
     sizes = [
-        (min(len(e.changed_words), 1) if swept else len(e.changed_words), len(e.target_ids), len(e.source_ids))
+        (
+            min(len(e.changed_words), 1) if swept else len(e.changed_words),
+            len(e.target_ids),
+            len(e.source_ids) - reads_lead_once * len(e.lead),
+        )
         for e in examples
     ]
     order = sorted((row for row, size in enumerate(sizes) if size[0]), key=sizes.__getitem__)

@@ -10,7 +10,8 @@ from converters.io.corpus import unusable
 from converters.records.pairs import Pair
 from ml_backend.simplifier.classifiers import classify
 from ml_backend.simplifier.controls import read_controls, spell
-from ml_backend.systems.encoder_decoder import Output, Simplifier
+from ml_backend.systems.encoder_decoder import Simplifier
+from ml_backend.systems.system import Output
 
 _CHUNK = 256
 
@@ -36,7 +37,7 @@ def simplify(
     ]
     for start in range(0, len(pairs), _CHUNK):
         chunk = pairs[start : start + _CHUNK]
-        problems = [unusable(pair) or simplifier.too_long(pair) for pair in chunk]
+        problems = [unusable(pair) or simplifier.refusal(pair) for pair in chunk]
         asked = _operations(Path(model), simplifier, chunk, request)
         is_copied = [request.stages == 2 and operation == "identical" for operation in asked]
         rows = [row for row in range(len(chunk)) if not (problems[row] or is_copied[row])]

@@ -11,7 +11,6 @@ import torch
 from transformers import (
     AutoConfig,
     AutoModelForSeq2SeqLM,
-    AutoTokenizer,
     DataCollatorForSeq2Seq,
     PrinterCallback,
     Trainer,
@@ -28,7 +27,7 @@ from converters.records.pairs import Pair
 from converters.text.operations import OPERATIONS
 from ml_backend.options import DEFAULT_PROMPT
 from ml_backend.runtime.devices import has_bfloat16, pick_device
-from ml_backend.runtime.loading import load
+from ml_backend.runtime.loading import load, load_whole
 from ml_backend.runtime.memory import keep_freed_memory
 from ml_backend.simplifier import controls
 from ml_backend.simplifier.examples import examples
@@ -88,7 +87,7 @@ def train(
 
 
 def _too_long(simplifier: Simplifier, pair: Pair) -> str | None:
-    return simplifier.too_long(pair.model_copy(update={"simple": pair.references[0]}))
+    return simplifier.refusal(pair.model_copy(update={"simple": pair.references[0]}))
 
 
 def _last_checkpoint(checkpoints: Path, run: str) -> str | None:
@@ -125,8 +124,8 @@ def _untrained(recipe: Recipe, guidance: Guidance) -> Simplifier:
     """
     config = load(AutoConfig, recipe.base)
     config.update({name: recipe.dropout for name in ("dropout_rate", "dropout") if hasattr(config, name)})
-    model = load(AutoModelForSeq2SeqLM, recipe.base, dtype=torch.float32, attn_implementation="eager", config=config)
-    tokenizer = load(AutoTokenizer, recipe.base)
+    options = {"dtype": torch.float32, "attn_implementation": "eager", "config": config}
+    model, tokenizer = load_whole(AutoModelForSeq2SeqLM, recipe.base, **options)
     weight = model.get_input_embeddings().weight
     spread, size = weight.std().item(), weight.shape[1]
     rows = {label: torch.randn(size) for label in guidance.vocabulary}

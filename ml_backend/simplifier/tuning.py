@@ -22,7 +22,7 @@ def tune(
     simplifier = Simplifier.load(str(folder), device=device)
     if not (simplifier.guidance and simplifier.guidance.controls):
         raise InputError("was not trained with `--guidance controls`, so it has no ratios to tune", folder)
-    pairs = [pair.model_copy(update={"operation": None}) for pair in pairs if not simplifier.too_long(pair)]
+    pairs = [pair.model_copy(update={"operation": None}) for pair in pairs if not simplifier.refusal(pair)]
 
     @cache
     def scores(guidance: Guidance) -> dict[str, float]:

@@ -14,10 +14,10 @@ from converters.records.pairs import Pair
 from converters.text.words import straighten
 from ml_backend.options import DEFAULT_PROMPT, check_prompt
 from ml_backend.runtime.batching import batches
-from ml_backend.runtime.devices import pick_device
-from ml_backend.runtime.kernels import frozen
-from ml_backend.runtime.loading import load
+from ml_backend.runtime.loading import configuration, load_writer
 from ml_backend.systems.guidance import Guidance
+from ml_backend.systems.local import ONE_OUTPUT, LocalModel, Pieces
+from ml_backend.systems.system import Output
 
 _TOKENS_A_BATCH = 1500
 _VECTOR_SCALE = 0.25
@@ -31,35 +31,18 @@ class Source(NamedTuple):
     offset: int
 
 
-class Output(NamedTuple):
-    text: str
-    finished: bool
-
-
 @dataclass(frozen=True)
-class Simplifier:
-    model: Any
-    tokenizer: Any
-    prompt: str
+class Simplifier(LocalModel):
     guidance: Guidance | None = None
 
     @classmethod
     def load(cls, name: str, prompt: str | None = None, device: str = "auto") -> Self:
-        """Frozen, in single precision, and with the eager attention that can return its weights."""
-        from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
+        from transformers import AutoModelForSeq2SeqLM
 
-        target = pick_device(device)
-        if not load(AutoConfig, name).is_encoder_decoder:
-            raise InputError(f"{name!r} is no encoder-decoder, such as T5 or BART. Give its outputs, and no model.")
+        if not configuration(name).is_encoder_decoder:
+            raise InputError(f"{name!r} is no encoder-decoder, such as T5 or BART.")
         prompt = prompt_for(name, prompt)
-        model = load(AutoModelForSeq2SeqLM, name, dtype=torch.float32, attn_implementation="eager")
-        return cls(frozen(model.to(target)), load(AutoTokenizer, name), prompt, Guidance.read(Path(name)))
-
-    @property
-    def window(self) -> int:
-        config = self.model.config
-        sizes = (getattr(config, name, None) for name in ("n_positions", "max_position_embeddings"))
-        return int(min(filter(None, (*sizes, self.tokenizer.model_max_length))))
+        return cls(*load_writer(AutoModelForSeq2SeqLM, name, device), prompt, Guidance.read(Path(name)))
 
     def source(self, pair: Pair, controls: str | None = None) -> Source:
         before, after = self.prompt.split("{}")
@@ -69,10 +52,16 @@ class Simplifier:
             before += "".join(tokens) + " " * bool(tokens)
         return Source(before + straighten(pair.complex) + after, len(before))
 
-    def too_long(self, pair: Pair) -> str | None:
-        """Why the pair does not fit the model's window, if it does not."""
-        longest = max(map(len, self.tokenizer([self.source(pair).text, pair.simple or ""])["input_ids"]))
-        return f"it takes {longest} tokens, and the model's window is {self.window}" if longest > self.window else None
+    def pieces(self, pair: Pair) -> tuple[Pieces, Pieces]:
+        source = self.source(pair)
+        return self.cut(source.text).counted_from(source.offset), self.cut(
+            straighten(pair.simple or ""), as_target=True
+        )
+
+    def refusal(self, pair: Pair) -> str | None:
+        return self.beyond_window(
+            max(map(len, self.tokenizer([self.source(pair).text, pair.simple or ""])["input_ids"]))
+        )
 
     @contextmanager
     def steered(self, pairs: Sequence[Pair]) -> Iterator[None]:
@@ -95,12 +84,14 @@ class Simplifier:
             limits = [min(self.window - 1, int(1.5 * len(sources[row])) + 20) for row in rows]
             with torch.inference_mode(), self.steered([pairs[row] for row in rows]):
                 written = self.model.generate(
-                    **batch.to(self.model.device), max_new_tokens=max(limits), num_beams=beams, do_sample=False
+                    **batch.to(self.model.device),
+                    **ONE_OUTPUT,
+                    max_new_tokens=max(limits) + 1,  # BART forces an end at the limit, which is thus never kept
+                    num_beams=beams,
                 )
             for row, ids, limit in zip(rows, written.tolist(), limits, strict=True):
-                pieces = ids[1 : limit + 1]
-                text = self.tokenizer.decode(pieces, skip_special_tokens=True, clean_up_tokenization_spaces=False)
-                outputs[row] = Output(" ".join(text.split()), self.tokenizer.eos_token_id in pieces)
+                output = self.finished(ids[1 : limit + 1])
+                outputs[row] = output._replace(text=" ".join(output.text.split()))
         return [outputs[row] for row in range(len(pairs))]
 
 

@@ -10,6 +10,8 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from converters.records.pairs import Pair
 from converters.text.words import lacking, words
+from ml_backend.explainer import Explainer
+from ml_backend.options import Options
 from ml_backend.runtime import kernels
 from ml_backend.saliency.example import Example
 from ml_backend.saliency.t5 import backward as t5
@@ -120,7 +122,8 @@ def test_equal_to_captum_on_a_processor_without_onednn(tiny_models, monkeypatch,
     assert scores(saliency(simplifier, PAIRS, ranked=None)[0]) == by_captum(tiny_models[family], simplifier, PAIRS[0])
 
 
-def test_integrated_gradients_equal_captum_on_the_unmodified_model(tiny_models):
+def test_integrated_gradients_equal_captum_on_the_unmodified_model(tiny_models, monkeypatch):
+    monkeypatch.setattr("ml_backend.saliency.methods.INTEGRATION_STEPS", (50,))
     name, pair = tiny_models["flan"], PAIRS[1]
     simplifier = Simplifier.load(name, "{}", "cpu")
     example = Example.of(simplifier, pair)
@@ -191,3 +194,13 @@ def test_batched_generation_equals_one_by_one():
     outputs = simplifier.generate(PAIRS)
     assert outputs == [simplifier.generate([pair])[0] for pair in PAIRS]
     assert all(output.finished and output.text for output in outputs)
+
+
+def test_integrated_gradients_take_more_steps_or_say_that_they_are_rough(tiny_models, monkeypatch):
+    explainer = Explainer(Options(model=tiny_models["bart"], method="integrated-gradients"))
+    found = []
+    for steps in ((1,), (1, 200)):
+        monkeypatch.setattr("ml_backend.saliency.methods.INTEGRATION_STEPS", steps)
+        [explained] = explainer.explain(PAIRS[3:])
+        found.append((explained.saliency[0].convergence_error > 0.05, "converge for “Go”" in explained.notes[-1]))
+    assert found == [(True, True), (False, False)]

@@ -1,0 +1,85 @@
+"""The kinds of system, and which one some options name."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple, cast
+
+from converters.errors import InputError
+from converters.io.corpus import unusable
+from converters.records.pairs import Pair
+from ml_backend.options import CHAT_PROMPT, Options
+from ml_backend.runtime.batching import together_or_alone
+from ml_backend.runtime.loading import configuration, stamp
+from ml_backend.systems import decoder_only, encoder_decoder
+from ml_backend.systems.chat import Chat
+from ml_backend.systems.endpoint import Endpoint
+from ml_backend.systems.local import LocalModel
+from ml_backend.systems.system import Output, System
+
+
+class Kind(NamedTuple):
+    prompt: Callable[[str, str | None], str]
+    """From the model's name and the prompt that was given, if any."""
+    load: Callable[[str, Options], System]
+
+
+def _encoder_decoder(name: str, options: Options) -> System:
+    if options.system_prompt:
+        raise InputError(f"{name!r} is an encoder-decoder, and takes no system prompt. Put it in the prompt.")
+    return encoder_decoder.Simplifier.load(name, options.prompt, options.device)
+
+
+def _decoder_only(name: str, options: Options) -> System:
+    return decoder_only.DecoderOnly.load(name, options.prompt, options.device, options.system_prompt)
+
+
+def _endpoint(name: str, options: Options) -> System:
+    return Endpoint(Chat(options.endpoint or "", name), options.prompt or CHAT_PROMPT, options.system_prompt)
+
+
+SYSTEMS = {
+    "encoder-decoder": Kind(encoder_decoder.prompt_for, _encoder_decoder),
+    "decoder-only": Kind(decoder_only.prompt_for, _decoder_only),
+    "endpoint": Kind(lambda _, given: given or CHAT_PROMPT, _endpoint),
+}
+
+
+def kind_of(options: Options) -> str:
+    if options.endpoint:
+        return "endpoint"
+    return "encoder-decoder" if configuration(options.model or "").is_encoder_decoder else "decoder-only"
+
+
+def prompt_of(options: Options) -> str | None:
+    return options.model and SYSTEMS[kind_of(options)].prompt(options.model, options.prompt)
+
+
+def load_system(options: Options) -> System:
+    return SYSTEMS[kind_of(options)].load(options.model or "", options)
+
+
+def local_model(options: Options) -> LocalModel | None:
+    """The one that gives saliency. It is loaded once, for writing and for explaining."""
+    if not (name := options.local_model):
+        return None
+    own = Options(model=name, prompt=options.prompt, device=options.device)
+    if not options.endpoint or kind_of(own) == "decoder-only":
+        own = own.model_copy(update={"system_prompt": options.system_prompt})
+    return _local_model(own, stamp(name))
+
+
+def write(system: System, pairs: Sequence[Pair]) -> list[Output]:
+    """An output for each pair, or its problem."""
+    reasons = [unusable(pair) or system.refusal(pair) for pair in pairs]
+    usable = [pair for pair, reason in zip(pairs, reasons, strict=True) if not reason]
+    outputs = iter(together_or_alone(usable, system.generate, _failed))
+    return [Output(problem=reason) if reason else next(outputs) for reason in reasons]
+
+
+@lru_cache(maxsize=1)
+def _local_model(options: Options, _stamp: str | None) -> LocalModel:
+    return cast(LocalModel, load_system(options))
+
+
+def _failed(_pair: Pair, cause: str) -> Output:
+    return Output(problem=f"no output could be written ({cause})", may_pass=True)
