@@ -21,6 +21,11 @@ def prepare() -> None:
     defaults = QUIET | {"ML_BLOCK_LOCAL_IP": "false", "DJANGO_SETTINGS_MODULE": "studio_plugin.settings"}
     for name, value in defaults.items():
         os.environ.setdefault(name, value)
+    # Calls to the backend carry its secret, and a proxy could not reach it anyway.
+    direct = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""
+    if direct != "*":
+        hosts = dict.fromkeys([*filter(None, direct.split(",")), "127.0.0.1", "localhost", "::1"])
+        os.environ.update(dict.fromkeys(("no_proxy", "NO_PROXY"), ",".join(hosts)))
     spec = find_spec("label_studio")
     if spec and spec.origin and (folder := str(Path(spec.origin).parent)) not in sys.path:
         sys.path.insert(0, folder)  # its apps import one another as `core`, `tasks` and so on

@@ -15,12 +15,15 @@ _ACCOUNTS = """
     SELECT email, password, key, role, trained, is_excluded, is_paused, cap FROM htx_user
     JOIN studio_plugin_member ON studio_plugin_member.user_id = htx_user.id
     LEFT JOIN authtoken_token ON authtoken_token.user_id = htx_user.id
-    WHERE is_active
+    WHERE is_active AND email NOT LIKE '%.prolific.invalid'
 """
 
 
 def hand_over(earlier: Path, later: Path) -> bool:
-    """From one data folder to another. Returns whether the earlier one had a database."""
+    """From one data folder to another. Returns whether the earlier one had a database.
+
+    Participants from Prolific stay behind: they were admitted to one study.
+    """
     database = earlier / "label_studio.sqlite3"
     if not database.exists():
         return False

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from analysis.protocol import Budget, ProtocolSettings, Quality
 from label_configs.practice import KeyedTask
@@ -20,6 +21,8 @@ class Study(models.Model):
 
     name = models.CharField(max_length=64, primary_key=True)
     settings = models.JSONField()
+    judged_by = models.JSONField(null=True)
+    """The protocol under which all its answers were last judged."""
 
     @cached_property
     def protocol(self) -> ProtocolSettings:
@@ -38,8 +41,16 @@ class Study(models.Model):
         Study.objects.select_for_update().values("pk").get(pk=self.pk)
 
 
+class Corpus(models.Model):
+    """The study's own pairs, also those with no task, so that an import knows them."""
+
+    study = models.OneToOneField(Study, models.CASCADE, primary_key=True, related_name="+")
+    pairs = models.JSONField()
+    """For each its split, its id, and a `sentence_digest` of its source and of its output."""
+
+
 class Board(models.Model):
-    """One of a study's four projects."""
+    """One of a study's projects. This row makes it so, whatever its title and description say."""
 
     project = models.OneToOneField("projects.Project", models.CASCADE, primary_key=True, related_name="+")
     study = models.ForeignKey(Study, models.CASCADE, related_name="boards")
@@ -51,6 +62,12 @@ class Board(models.Model):
         return found
 
 
+class OpenProject(models.Model):
+    """A project that is no study's, and that a manager has opened to annotators."""
+
+    project = models.OneToOneField("projects.Project", models.CASCADE, primary_key=True, related_name="+")
+
+
 class Item(models.Model):
     """A real task."""
 
@@ -60,19 +77,35 @@ class Item(models.Model):
     pair = models.TextField()
     state = models.CharField(max_length=8)
     """`ready`; `waiting` for the backend; or `idle`, when it needs no annotator or can have none."""
+    rank = models.PositiveIntegerField(default=0)
+    """Tasks are served by rank, and then by number."""
+    wanted = models.PositiveSmallIntegerField(default=0)
+    """How many counting answers it needs. `judging.settle` keeps this and the next two true."""
+    counted = models.PositiveSmallIntegerField(default=0)
     filled = models.PositiveSmallIntegerField(default=0)
-    """Places that are taken for good. `places.recount` keeps it true."""
+    """Places that are taken for good: by counting answers, and by rejected ones that nobody will replace."""
+    unplaced = models.PositiveSmallIntegerField(default=0)
+    """Places of an assigned task for which nobody was named. They stay shut."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["board", "split", "pair"], name="knowns_one_task_a_pair")]
-        indexes = [models.Index(fields=["board", "state", "task"], name="knowns_items_in_order")]
+        indexes = [models.Index(fields=["board", "state", "rank", "task"], name="knowns_items_by_rank")]
 
 
 class Seat(models.Model):
-    """An assignment. A task with seats is only for those who have one; a seat with no user is for anybody."""
+    """An assignment of one of a task's places."""
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="seats")
-    user = models.ForeignKey(_USER, models.SET_NULL, null=True, related_name="+")
+    user = models.ForeignKey(_USER, models.CASCADE, related_name="+")
+    is_kept = models.BooleanField(default=True)
+    """Until the person answers, skips or abandons the task, the place is theirs alone whenever they can work."""
+
+
+class Leaver(models.Model):
+    """Someone whose tasks in a project were given to others, and who gets no more of them."""
+
+    board = models.ForeignKey(Board, models.CASCADE, related_name="leavers")
+    user = models.ForeignKey(_USER, models.CASCADE, related_name="+")
 
 
 class Work(models.Model):
@@ -87,14 +120,35 @@ class Work(models.Model):
     annotation = models.OneToOneField("tasks.Annotation", models.CASCADE, null=True, related_name="+")
     seconds = models.FloatField(null=True)
     rejection = models.TextField(default="")
+    """What the protocol has against the answer, whatever a manager says."""
     overruled = models.CharField(max_length=8, default="")
+    is_accepted = models.BooleanField(default=False)
+    """Whether it passed, or a manager let it pass."""
+    counts = models.BooleanField(default=False)
+    """Whether it is accepted, and its author is not excluded."""
+    is_paid = models.BooleanField(default=False)
+    paid_seconds = models.FloatField(default=0)
+    hourly_wage = models.FloatField(default=0)
+    """With `paid_seconds`, the rate when the answer was given. It holds whenever the answer comes to be paid."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "user"], name="knowns_one_vote_a_person")]
 
 
-ACCEPTED = models.Q(state="done") & (models.Q(overruled="accepted") | models.Q(overruled="", rejection=""))
-"""Work that passed, or that a manager let pass."""
+class Entry(models.Model):
+    """A line of the ledger. None is ever changed or deleted, and none depends on a task that could be."""
+
+    study = models.ForeignKey(Study, models.PROTECT, related_name="ledger")
+    user = models.ForeignKey(_USER, models.PROTECT, related_name="+")
+    kind = models.CharField(max_length=16)
+    """`answer`, `practice` or `adjustment`, which are earnings; or `payout`."""
+    tasks = models.SmallIntegerField(default=0)
+    """1 for a task that is paid, and -1 where that is taken back."""
+    paid_seconds = models.FloatField(null=True)
+    hourly_wage = models.FloatField(null=True)
+    amount = models.DecimalField(max_digits=15, decimal_places=6)
+    note = models.TextField(default="")
+    made_at = models.DateTimeField(default=timezone.now)
 
 
 class Practice(models.Model):
@@ -140,17 +194,64 @@ class Member(models.Model):
     is_paused = models.BooleanField(default=False)
     is_excluded = models.BooleanField(default=False)
     cap = models.PositiveIntegerField(null=True)
+    sees_all = models.BooleanField(default=False)
+    """Whether they reach every project that is no study's, as accounts did that the first release made."""
 
     @classmethod
     def of(cls, user: User) -> Self:
         """Whoever joins is an annotator, except the owner."""
-        member: Self = cls.objects.filter(user=user).first()
+        member: Self = cls.objects.select_related("participant__invitation").filter(user=user).first()
         if not member:
-            is_owner = user.is_superuser or getattr(user.active_organization, "created_by_id", None) == user.pk
-            member = cls.objects.get_or_create(user=user, defaults={"role": "manager" if is_owner else "annotator"})[0]
+            role = "manager" if is_owner(user) else "annotator"
+            member = cls.objects.get_or_create(user=user, defaults={"role": role})[0]
         member.user = user
         return member
 
+    @classmethod
+    def is_excluded_at(cls, user_field: str) -> models.Exists:
+        """For annotating the rows of another table."""
+        return models.Exists(cls.objects.filter(user=models.OuterRef(user_field), is_excluded=True))
+
     @property
     def is_manager(self) -> bool:
-        return bool(self.role == "manager")
+        """Exclusion ends a manager's rights, but not the owner's, by whose token the commands and the backend work."""
+        return bool(self.role == "manager" and (not self.is_excluded or is_owner(self.user)))
+
+    @property
+    def visit(self) -> "Participant | None":
+        """None unless they came from Prolific."""
+        return getattr(self, "participant", None)
+
+
+def is_owner(user: User) -> bool:
+    return bool(user.is_superuser or getattr(user.active_organization, "created_by_id", None) == user.pk)
+
+
+class Invitation(models.Model):
+    """A study on Prolific: its link's secret, its codes, and what it asks of each participant."""
+
+    study = models.ForeignKey(Study, models.PROTECT, related_name="invitations")
+    secret = models.CharField(max_length=64, unique=True)
+    kind = models.CharField(max_length=16)
+    """The one project in which its participants work."""
+    completion_code = models.CharField(max_length=64)
+    screen_out_code = models.CharField(max_length=64)
+    tasks = models.PositiveIntegerField()
+    places = models.PositiveIntegerField()
+    reward = models.FloatField(default=0)
+    """What Prolific itself pays for a completed submission."""
+    is_revoked = models.BooleanField(default=False)
+
+
+class Participant(models.Model):
+    """A person from Prolific. They have one account in a study, so that they never get a task twice."""
+
+    member = models.OneToOneField(Member, models.CASCADE, primary_key=True, related_name="participant")
+    invitation = models.ForeignKey(Invitation, models.PROTECT, related_name="participants")
+    prolific_id = models.CharField(max_length=64)
+    key_digest = models.CharField(max_length=64)
+    """Of the key in their browser. Their id is no secret, and opens nothing."""
+    answered_before = models.PositiveIntegerField(default=0)
+    """Their paid answers under earlier invitations."""
+    faults_in_a_row = models.PositiveSmallIntegerField(default=0)
+    has_finished = models.BooleanField(default=False)

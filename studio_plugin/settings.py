@@ -16,12 +16,13 @@ from label_studio.core.settings import label_studio as stock  # noqa: E402
 from label_studio.core.settings.label_studio import *  # noqa: E402, F403
 
 INSTALLED_APPS = [*stock.INSTALLED_APPS, "studio_plugin"]
-MIDDLEWARE = [*stock.MIDDLEWARE, "studio_plugin.hooks.guard.Guard"]
+MIDDLEWARE = ["studio_plugin.hooks.guard.size_limit", *stock.MIDDLEWARE, "studio_plugin.hooks.guard.Guard"]
 ROOT_URLCONF = "studio_plugin.urls"
 TASK_SERIALIZER = "studio_plugin.hooks.imports.TaskSerializer"
 TASK_SERIALIZER_BULK = "studio_plugin.hooks.imports.BulkSerializer"
 EXPORT_DATA_SERIALIZER = "studio_plugin.hooks.exports.ExportSerializer"
 DATA_MANAGER_CHECK_ACTION_PERMISSION = "studio_plugin.hooks.actions.is_offered"
+DATA_MANAGER_GET_ALL_COLUMNS = "studio_plugin.hooks.actions.columns"
 DATA_UPLOAD_MAX_MEMORY_SIZE = TASKS_MAX_FILE_SIZE = MAX_REQUEST_BYTES
 
 stock.TEMPLATES[0]["DIRS"].insert(0, str(Path(__file__).with_name("templates")))

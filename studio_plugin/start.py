@@ -24,12 +24,13 @@ def main(address: str | None = None) -> None:
     if not is_database_synchronized("default"):
         call_command("migrate", verbosity=0)
 
-    from studio_plugin.work import team
+    from studio_plugin.work import studies, team
 
     team.ensure_owner(*(os.environ[f"LABEL_STUDIO_{name}"] for name in ("USERNAME", "PASSWORD", "USER_TOKEN")))
     if (inherited := Path(settings.BASE_DATA_DIR, INHERITED_ACCOUNTS)).exists():
         team.adopt(json.loads(inherited.read_text(encoding="utf-8")))
         inherited.unlink()
+    studies.catch_up()
     if address:
         call_command("runserver", "--noreload", "--skip-checks", address)
 

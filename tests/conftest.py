@@ -1,6 +1,5 @@
 import json
 import os
-import re
 import secrets
 import shutil
 import sqlite3
@@ -12,7 +11,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 from making import KNOWNS, T5_SMALL, run, write_rows
-from servers import Person, free_port, running
+from servers import Person, edit_settings, free_port, running
 
 from converters.studio.client import Studio
 from knowns import cli
@@ -47,6 +46,13 @@ TEST = [
         "The castle was built in 1200. It attracts visitors.",
     ),
 ]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not {"prepared", "browser", "parser", "tiny_models"}.isdisjoint(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture
@@ -125,14 +131,6 @@ def tiny_models(tmp_path_factory):
     return {name: str(root / name) for name in families}
 
 
-def edit_settings(folder, **values):
-    text = (folder / "study.toml").read_text()
-    for key, value in values.items():
-        text, count = re.subn(rf"^{key} = .*$", f"{key} = {json.dumps(value)}", text, count=1, flags=re.MULTILINE)
-        assert count == 1
-    (folder / "study.toml").write_text(text)
-
-
 @pytest.fixture(scope="session")
 def prepared(tmp_path_factory):
     """A small study, explained by t5-small. Tests copy it, and leave it as it is."""
@@ -197,11 +195,16 @@ def pushed(up, copy_of_prepared, knowns, monkeypatch):
     """Makes another study on the same server, with settings of its own. By default it has no training."""
     monkeypatch.setenv("LABEL_STUDIO_API_KEY", up.access["token"])
 
+    def copy(**values):
+        names.append(f"study{len(names) or ''}")
+        return copy_of_prepared(names[-1], **{"min_seconds": 0, "pass_mark": 0} | values)
+
     def push(folder=None, **values):
-        folder = folder or copy_of_prepared(**{"min_seconds": 0, "pass_mark": 0} | values)
+        folder = folder or copy(**values)
         knowns("push", folder, "--url", up.url)
         return Server(folder, up.access)
 
+    names, push.copy = [], copy
     return push
 
 

@@ -2,7 +2,9 @@
 
 import json
 import re
-from collections.abc import Generator, Iterable, Iterator
+import time
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -10,11 +12,26 @@ from typing import Any
 import httpx
 
 from converters.errors import KnownsError
-from converters.io.files import replacing
+from converters.network import is_local
 from converters.studio.exports import PROJECTS, Project
+from converters.studio.snapshots import Origin
+
+PLUGIN_API = 2
+"""Raised whenever the plugin's routes change. The command and the plugin must agree on it."""
 
 _BYTES_A_BATCH = 8 * 2**20
+_IMPORT_SECONDS = 1800
 _MARK = re.compile(r"Knowns study (\S+), ([\w-]+)\.")
+
+
+@dataclass(frozen=True)
+class StudyProject:
+    kind: Project
+    origin: Origin
+
+    @property
+    def id(self) -> int:
+        return self.origin.project
 
 
 class StudioError(KnownsError):
@@ -24,7 +41,7 @@ class StudioError(KnownsError):
 
 
 def project_mark(study: str, project: Project) -> str:
-    """Stands in a project's description, so that it is found again however it is renamed."""
+    """Stands in a project's description, by which a server without the plugin tells it to another folder."""
     return f"Knowns study {study}, {project}."
 
 
@@ -38,7 +55,10 @@ class Studio:
         if not (token.strip().isascii() and token.strip().isprintable()):
             raise KnownsError("The token has characters that no token has; copy it again from Account & Settings.")
         self._http = httpx.Client(
-            base_url=self.url, auth=_Token(self.url, token.strip()), timeout=httpx.Timeout(600, connect=10)
+            base_url=self.url,
+            auth=_Token(self.url, token.strip()),
+            timeout=httpx.Timeout(600, connect=10),
+            transport=httpx.HTTPTransport() if is_local(self.url) else None,  # no proxy, but SSL_CERT_FILE holds
         )
 
     def call(self, method: str, path: str, **request: Any) -> Any:
@@ -58,24 +78,40 @@ class Studio:
 
     def has_plugin(self) -> bool:
         try:
-            return bool(self.call("GET", "/knowns/api/"))
+            reply = self.call("GET", "/knowns/api/")
         except StudioError as error:
             if error.status == httpx.codes.NOT_FOUND:
                 return False
             raise
+        if "version" in reply and (api := reply.get("api", 1)) != PLUGIN_API:
+            behind = f"the Knowns plugin at {self.url}" if api < PLUGIN_API else "Knowns on this machine"
+            raise StudioError(f"This command and the server are of different releases. Upgrade {behind}.")
+        return "version" in reply
+
+    def registered(self, study: str) -> Any:
+        """What the plugin holds: the study's `projects` and `settings`, and who is `excluded`."""
+        return self.call("GET", f"/knowns/api/studies/{study}/registered")
+
+    def find(self, study: str, remembered: Mapping[str, Project] | None = None) -> list[StudyProject]:
+        """All of a study's projects, oldest first. `remembered` has those that were made for it, by their origin."""
+        kinds = dict(self.registered(study)["projects"]) if self.has_plugin() else {}
+        found = []
+        for listed in self._pages("/api/projects/", "results", include="id,description,created_at"):
+            origin, description = Origin.of_project(listed), listed.get("description") or ""
+            marked = next((kind for kind in PROJECTS if project_mark(study, kind) in description), None)
+            unclaimed = None if marked in kinds.values() else marked  # a description can be copied
+            if kind := kinds.get(origin.project) or (remembered or {}).get(str(origin), unclaimed):
+                found.append(StudyProject(kind, origin))
+        return sorted(found, key=lambda project: project.id)
 
     def projects(self, study: str) -> dict[Project, int]:
-        """The ids of those of a study's projects that exist."""
-        listed = list(self._pages("/api/projects/", "results", include="id,description"))
-        return {
-            project: found["id"]
-            for project in PROJECTS
-            for found in listed
-            if project_mark(study, project) in (found["description"] or "")
-        }
+        """The ids of those of a study's projects that exist. Of two of a kind, the newer."""
+        return {project.kind: project.id for project in self.find(study)}
 
     def siblings(self, project_id: int) -> dict[Project, int]:
         """All the projects of the study that this one belongs to."""
+        if self.has_plugin():
+            return dict(self.call("GET", f"/knowns/api/projects/{project_id}/siblings"))
         mark = _MARK.search(self.call("GET", f"/api/projects/{project_id}/")["description"] or "")
         return self.projects(mark[1]) if mark else {}
 
@@ -87,20 +123,34 @@ class Studio:
         return {(task["data"].get("split"), task["data"].get("id")) for task in tasks}
 
     def import_tasks(self, project_id: int, tasks: Iterable[Any]) -> int:
-        """Import in batches, each of which the server takes whole or not at all. Returns how many it took."""
-        headers, path = {"Content-Type": "application/json"}, f"/api/projects/{project_id}/import"
-        return sum(self.call("POST", path, content=batch, headers=headers)["task_count"] for batch in _batches(tasks))
+        """Import in batches. Returns how many tasks the server took, and raises if it refused any."""
+        return sum(self._import(project_id, batch) for batch in _batches(tasks))
 
     def export(self, project_id: int, path: Path) -> None:
-        """The full JSON export, as received. An interrupted download leaves no file."""
+        """The full JSON export, as received."""
         query = {"exportType": "JSON", "download_all_tasks": "true"}
         try:
             with self._http.stream("GET", f"/api/projects/{project_id}/export", params=query) as response:
                 self._check(response)
-                with replacing(path) as scratch, scratch.open("wb") as file:
+                with path.open("wb") as file:
                     file.writelines(response.iter_bytes())
         except httpx.HTTPError as error:
             raise self._unreachable(error) from None
+
+    def _import(self, project_id: int, batch: str) -> int:
+        project = f"/api/projects/{project_id}"
+        reply = self.call("POST", f"{project}/import", content=batch, headers={"Content-Type": "application/json"})
+        if refused := reply.get("knowns", {}).get("refused"):
+            raise StudioError(f"Label Studio refused {len(refused)} tasks. {refused[0]}")
+        if job := reply.get("import"):  # all editions but Community import in the background
+            deadline = time.monotonic() + _IMPORT_SECONDS
+            while (reply := self.call("GET", f"{project}/imports/{job}/")).get("status") != "completed":
+                if reply.get("status") == "failed":
+                    raise StudioError(f"Label Studio could not import the tasks: {str(reply.get('error'))[:500]}")
+                if time.monotonic() > deadline:
+                    raise StudioError("Label Studio is still importing. Run this again once it shows the tasks.")
+                time.sleep(0.5)
+        return int(reply.get("task_count") or 0)
 
     def _pages(self, path: str, key: str, **query: Any) -> Iterator[Any]:
         for page in count(1):

@@ -12,12 +12,12 @@ from converters.errors import InputError
 from converters.io.files import parse_json, read_text
 from converters.io.votes import parse_time
 from converters.records.answers import Annotation, Answer, Answers, Check, Rating, Review, latest
-from converters.records.base import Problem, Record, Stored
+from converters.records.base import Problem, Record, Stored, digest
 from converters.records.checking import describe
 from converters.records.pairs import INTERFACES, Interface, RuleText, Side, SideKey, Split
 from converters.studio.results import Reading, read_check, read_marks, read_rules, read_verdict
 from converters.studio.snapshots import Origin, Snapshot, export_files
-from converters.text.words import same_sentence
+from converters.text.words import same_sentence, straighten
 
 Project = Literal["check", "really-know", "should-know", "rating", "review"]
 PROJECTS: dict[Project, str] = {
@@ -137,6 +137,11 @@ def task_side(task: Mapping[str, Any]) -> Side:
 
 def project_of(task: Mapping[str, Any]) -> Project | None:
     return next((project for project in PROJECTS if task["data"].get("interface") == project), None)
+
+
+def sentence_digest(text: str) -> str:
+    """The same whatever the spacing and the shape of the quotes."""
+    return digest("".join(straighten(text).split()))
 
 
 def same_sentences(first: Side, second: Side) -> bool:

@@ -40,6 +40,9 @@ class Origin:
             return cls(project, int(min(parse_time(task["created_at"]) for task in tasks).timestamp()), is_exact=False)
         return None
 
+    def __str__(self) -> str:
+        return f"p{self.project}-{self.since}"
+
     def is_within(self, other: "Origin") -> bool:
         return self.project == other.project and (
             self.since == other.since if self.is_exact else self.since >= other.since
@@ -67,7 +70,7 @@ class Snapshot:
 
 
 def snapshot_name(kind: str, origin: Origin, moment: datetime) -> str:
-    return f"{kind}-{moment.astimezone(UTC):{_STAMP}}-p{origin.project}-{origin.since}.json"
+    return f"{kind}-{moment.astimezone(UTC):{_STAMP}}-{origin}.json"
 
 
 def export_files(paths: Iterable[Path]) -> list[Path]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from converters.errors import KnownsError
+from converters.errors import InputError, KnownsError
 from converters.extras import require
 from knowns.commands import analysing, studies
 from knowns.commands import arguments as a
@@ -105,6 +105,9 @@ def push(
         str | None,
         Option(help="A `knowns serve`, as that server reaches it. Its secret is read from KNOWNS_BACKEND_SECRET."),
     ] = None,
+    take_over: Annotated[
+        bool, Option("--take-over", help="This folder is the study that another folder loaded on that server.")
+    ] = False,
 ) -> None:
     """Create the study's projects and tasks on a Label Studio that is running already."""
     require("client")
@@ -118,6 +121,8 @@ def push(
     studio = connection.connect(study, url)
     has_plugin = studio.has_plugin()
     studio.projects(study.id)  # a wrong token stops here, before the address is remembered
+    if not take_over:
+        projects.check_not_a_copy(study, studio)
     connection.remember(study, studio.url, is_own=False)
     backend = projects.Backend(backend_url, os.environ[SECRET_VARIABLE]) if backend_url else None
     _say_added(projects.load(study, studio, backend))
@@ -128,17 +133,22 @@ def push(
 def export(folder: a.Folder, url: a.Url = None) -> None:
     """Pull the annotations into exports/. Under the thesis protocol, newly rated failures then get their tasks."""
     require("client")
-    from knowns.deployment import connection, projects
+    from knowns.deployment import connection, exporting, projects
     from knowns.study.folder import StudyFolder
     from knowns.study.selection import write_tasks
 
     study = StudyFolder.open(folder)
     studio = connection.connect(study, url)
-    for path in projects.export(study, studio):
+    for path in exporting.export(study, studio):
         say(f"Wrote {path}")
     if study.settings.protocol.design.test_tasks == "failures":
         write_tasks(study)
-        _say_added(projects.load(study, studio))
+        try:
+            projects.check_not_a_copy(study, studio)
+        except InputError:
+            warn("Another folder loaded this study, so no tasks were sent. See `knowns push --take-over`.")
+        else:
+            _say_added(projects.load(study, studio))
 
 
 def serve(

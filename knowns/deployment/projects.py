@@ -1,21 +1,25 @@
-"""A study's projects in Label Studio: creating them, loading their tasks, and pulling their exports."""
+"""A study's projects in Label Studio: creating them, keeping them up to date, and loading their tasks."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
 
 from analysis.protocol import Quality
-from converters.errors import InputError
-from converters.io.files import read_json
-from converters.studio.client import Studio, StudioError, project_mark
-from converters.studio.exports import PROJECTS, Project
+from converters.errors import InputError, note
+from converters.io.files import read_json, write_text
+from converters.io.votes import read_sides
+from converters.records.base import digest
+from converters.studio.client import Studio, StudyProject, project_mark
+from converters.studio.exports import PROJECTS, Project, sentence_digest
+from converters.studio.snapshots import Origin
+from knowns.deployment.connection import is_home, keep, recall
 from knowns.study.folder import StudyFolder
 from knowns.study.selection import LOADED_PROJECTS
 from label_configs.interfaces import instructions, label_config
 
 _LONGEST_TITLE = 50
-_SHOWN_COLUMNS = {"id", "total_annotations", "annotators", "data.split", "data.complex", "data.simple", "data.rule"}
+_SHOWN_COLUMNS = {"id", "total_annotations", "annotators", "assigned_to"}
+_SHOWN_COLUMNS |= {f"data.{key}" for key in ("split", "complex", "simple", "rule")}
+_SHOWN_TO_PEOPLE = {"label_config": "interface", "expert_instruction": "instructions"}
 
 
 @dataclass(frozen=True)
@@ -29,41 +33,85 @@ def check_prepared(study: StudyFolder) -> None:
         raise InputError("has no tasks yet. Run `knowns prepare` first.", study.folder)
 
 
+def check_not_a_copy(study: StudyFolder, studio: Studio) -> None:
+    """Two folders with one id would overwrite each other's settings, and mix their pairs."""
+    loading = recall(study)
+    origins = [str(project.origin) for project in studio.find(study.id, loading.projects)]
+    is_known_by_another_address = loading.urls and not loading.projects.keys().isdisjoint(origins)
+    if origins and not (is_home(study, studio.url) or is_known_by_another_address):
+        raise InputError(
+            f"has the id of a study that another folder loaded on {studio.url}, so it looks like a copy. "
+            "For a study of its own, change `id` in its study.toml and empty its exports/. "
+            "If it is that same study, add --take-over.",
+            study.folder,
+        )
+
+
 def load(study: StudyFolder, studio: Studio, backend: Backend | None = None) -> dict[Project, int]:
     """Bring the server up to date with the study. Returns how many tasks each project gained."""
-    has_plugin, ids = studio.has_plugin(), studio.projects(study.id)
-    for project in reversed(PROJECTS):  # Label Studio lists the newest first
-        if project not in ids and ((has_plugin and project == "review") or project in LOADED_PROJECTS):
-            ids[project] = studio.call("POST", "/api/projects/", json=_description(study, project))["id"]
-        elif project in ids:
-            studio.call(
-                "PATCH", f"/api/projects/{ids[project]}/", json={"maximum_annotations": _overlap(study, project)}
-            )
+    has_plugin = studio.has_plugin()
+    filled = [kind for kind in PROJECTS if kind != "review" and (study.tasks / f"{kind}.json").exists()]
+    ids = _projects(study, studio, [*filled, "review"] if has_plugin else filled)
     if has_plugin:
         studio.plugin("PUT", f"studies/{study.id}", json=_registration(study) | {"projects": ids})
     added = {}
-    for project in LOADED_PROJECTS:
-        present = studio.loaded(ids[project])
-        tasks = read_json(study.tasks / f"{project}.json")
-        added[project] = studio.import_tasks(
-            ids[project], (t for t in tasks if (t["data"]["split"], t["data"]["id"]) not in present)
-        )
-        if backend:
-            _connect(studio, ids[project], backend)
+    for kind in filled:
+        present = studio.loaded(ids[kind])
+        tasks = {(task["data"]["split"], task["data"]["id"]): task for task in read_json(study.tasks / f"{kind}.json")}
+        added[kind] = studio.import_tasks(ids[kind], (task for pair, task in tasks.items() if pair not in present))
+        if kind == "check":
+            _follow_the_plan(studio, ids[kind], list(tasks), dropped=len(present - tasks.keys()))
+        elif backend:
+            _connect(studio, ids[kind], backend)
     for project_id in ids.values():
         _tidy_columns(studio, project_id)
     return added
 
 
-def export(study: StudyFolder, studio: Studio) -> list[Path]:
-    ids = studio.projects(study.id)
-    if not ids:
-        raise StudioError(f"The Label Studio at {studio.url} has no project of this study.")
-    stamp = datetime.now(UTC).strftime("%Y%m%dT%H%M%S%fZ")
-    paths = {project_id: study.exports / f"{project}-{stamp}.json" for project, project_id in ids.items()}
-    for project_id, path in paths.items():
-        studio.export(project_id, path)
-    return list(paths.values())
+def note_unsent_settings(study: StudyFolder, studio: Studio) -> None:
+    """The server judges and pays by the settings that it was last sent, and the analysis by study.toml."""
+    if studio.has_plugin() and (held := studio.registered(study.id)["settings"]):
+        ours = _settings(study)
+        changed = [key for part in ours for key, value in ours[part].items() if held[part].get(key, value) != value]
+        if changed:
+            note(f"The server has other values than study.toml for {', '.join(changed)}. Run `knowns up` or `push`.")
+
+
+def _projects(study: StudyFolder, studio: Studio, kinds: list[Project]) -> dict[Project, int]:
+    """Makes those that are missing. Label Studio lists the newest first, so Check is made last."""
+    found = {project.kind: project for project in studio.find(study.id, recall(study).projects)}
+    for kind in reversed(kinds):
+        if kind not in found:
+            made = studio.call("POST", "/api/projects/", json=_description(study, kind))
+            found[kind] = StudyProject(kind, Origin.of_project(made))
+        keep(study, projects=recall(study).projects | {str(found[kind].origin): kind})
+        _bring_up_to_date(study, studio, found[kind])
+    return {kind: project.id for kind, project in found.items()}
+
+
+def _bring_up_to_date(study: StudyFolder, studio: Studio, project: StudyProject) -> None:
+    """An interface or instructions that a manager has edited stay. Where that cannot be told, a copy is kept."""
+    path, wanted, left = f"/api/projects/{project.id}/", _description(study, project.kind), recall(study).interfaces
+    held, changes = studio.call("GET", path), {"maximum_annotations": wanted["maximum_annotations"]}
+    for field, name in _SHOWN_TO_PEOPLE.items():
+        text, ours = (held.get(field) or "").strip(), left.get(f"{project.origin} {field}")
+        if ours not in (None, digest(text)) and text:
+            note(f"{PROJECTS[project.kind]} keeps the {name} as edited in Label Studio.")
+            continue
+        if ours is None and text != wanted[field].strip():
+            write_text(study.studio / "replaced" / f"{project.kind}-{project.origin}-{name}.txt", text)
+        changes[field] = wanted[field]
+    held = studio.call("PATCH", path, json=changes)
+    written = {f"{project.origin} {f}": digest((held.get(f) or "").strip()) for f in _SHOWN_TO_PEOPLE if f in changes}
+    keep(study, interfaces=left | written)
+
+
+def _follow_the_plan(studio: Studio, project_id: int, pairs: list[tuple[str, str]], dropped: int) -> None:
+    if studio.has_plugin():
+        if removed := studio.plugin("PUT", f"projects/{project_id}/order", json={"pairs": pairs})["removed"]:
+            note(f"Removed {removed} Check tasks that the plan no longer has, and that nobody had begun.")
+    elif dropped:
+        note(f"Check has {dropped} tasks that the plan no longer has. Delete those that nobody has answered.")
 
 
 def _overlap(study: StudyFolder, project: Project) -> int:
@@ -71,12 +119,12 @@ def _overlap(study: StudyFolder, project: Project) -> int:
 
 
 def _description(study: StudyFolder, project: Project) -> dict[str, Any]:
-    ending, protocol = f": {PROJECTS[project]}", study.settings.protocol.name
+    ending, protocol = f": {PROJECTS[project]}", study.settings.protocol
     return {
         "title": study.folder.name[: _LONGEST_TITLE - len(ending)] + ending,
         "description": project_mark(study.id, project),
-        "label_config": label_config(project, protocol),
-        "expert_instruction": instructions(project, protocol),
+        "label_config": label_config(project, protocol.name),
+        "expert_instruction": instructions(project, protocol.name, protocol.least_seconds(project)),
         "show_instruction": True,
         "maximum_annotations": _overlap(study, project),
         "enable_empty_annotation": False,
@@ -84,12 +132,19 @@ def _description(study: StudyFolder, project: Project) -> dict[str, Any]:
     }
 
 
+def _settings(study: StudyFolder) -> dict[str, Any]:
+    parts: dict[str, Any] = {"protocol": True, "budget": True, "quality": set(Quality.model_fields)}
+    return study.settings.model_dump(mode="json", include=parts)
+
+
 def _registration(study: StudyFolder) -> dict[str, Any]:
-    return study.settings.model_dump(
-        mode="json", include={"protocol": True, "budget": True, "quality": set(Quality.model_fields)}
-    ) | {
+    sides = (
+        (side for side in read_sides(study.sides) if side.interface == "really-know") if study.sides.exists() else ()
+    )
+    return _settings(study) | {
         "training": [task.plain() for task in study.training()],
         "known_answers": [task.plain() for task in study.known_answers()],
+        "pairs": [(*side.pair_key, sentence_digest(side.complex), sentence_digest(side.simple)) for side in sides],
     }
 
 

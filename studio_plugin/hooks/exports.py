@@ -5,6 +5,7 @@ from typing import Any
 
 from data_export.serializers import BaseExportDataSerializer
 
+from analysis.labels.acceptance import EXCLUDED
 from studio_plugin.models import Board, Member, Practice, Work
 
 
@@ -24,9 +25,9 @@ class ExportSerializer(BaseExportDataSerializer):
                 annotation["lead_time"] = found.seconds
                 annotation["knowns"] = {
                     "email": found.user.email,
-                    "rejection": "the annotator was excluded" if is_excluded else found.rejection or None,
+                    "rejection": EXCLUDED if is_excluded else found.rejection or None,
                     "overruled": "rejected" if is_excluded else found.overruled or None,
-                }
+                } | ({"excluded": True, "overruled_if_restored": found.overruled or None} if is_excluded else {})
         return exported
 
     @cached_property

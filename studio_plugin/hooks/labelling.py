@@ -3,8 +3,7 @@
 Each handler returns a response, or None to let Label Studio answer. The guard has already found the person.
 """
 
-import json
-from dataclasses import dataclass
+from dataclasses import asdict
 from typing import Any
 
 from django.http import JsonResponse
@@ -14,68 +13,36 @@ from tasks.serializers import AnnotationDraftSerializer, AnnotationSerializer
 from webhooks.utils import emit_webhooks_for_instance
 
 from converters.errors import InputError
+from converters.records.pairs import Side
+from converters.studio.objections import contradiction, objection
 from studio_plugin.hooks import backend
+from studio_plugin.hooks.calls import Call, Response
 from studio_plugin.models import Board, Item, Member, Practice, Work
-from studio_plugin.work import practice, stream, submission
-from studio_plugin.work.places import Refused
-
-Response = Any
-FOR_MANAGERS = "Only a manager can do this."
-HOW_TO_START = "Press “Label All Tasks” to start."
-
-
-@dataclass(frozen=True)
-class Call:
-    request: Any
-    member: Member
-    pk: int
-    """The number in the route."""
-
-    @property
-    def body(self) -> dict[str, Any]:
-        try:
-            body = json.loads(self.request.body or "{}")
-        except (ValueError, RecursionError):
-            body = None
-        if not isinstance(body, dict):
-            raise InputError("The request's body must be a JSON object.")
-        return body
-
-    @property
-    def result(self) -> list[Any]:
-        result = self.body.get("result") or []
-        if not isinstance(result, list) or not all(isinstance(region, dict) for region in result):
-            raise InputError("`result` must be a list of objects.")
-        return result
-
-    def number(self, name: str) -> int:
-        value = self.request.GET.get(name) or "0"
-        if not (value.isascii() and value.isdecimal() and len(value) < 12):
-            raise InputError(f"`{name}` must be a number.")
-        return int(value)
-
-    def board(self, project_id: int) -> Board | None:
-        """The board whose rules hold here. Review is the managers' own, and works as any project does."""
-        board = Board.of(project_id)
-        if board and board.kind == "review" and not self.member.is_manager:
-            raise Refused(FOR_MANAGERS)
-        return board if board and board.kind != "review" else None
-
-    def task(self, number: int) -> Item | Practice | None:
-        """None for a task of a project that the plugin leaves alone."""
-        if number == Practice.TRAINING_IDS_FROM:
-            raise Refused(HOW_TO_START)
-        found = Item.objects.select_related("board__study").filter(pk=number).first() or practice.by_task_number(number)
-        if found:
-            return found if self.board(found.board_id) else None
-        if not self.member.is_manager and Board.of(get_object_or_404(Task, pk=number).project_id):
-            raise Refused(FOR_MANAGERS)
-        return None
+from studio_plugin.work import crowd, judging, places, practice, stream, submission
+from studio_plugin.work.access import LEAVING, NoTaskLeft, Refused, Stopped
 
 
 def next_task(call: Call) -> Response:
     if not (board := call.board(call.pk or call.number("project"))):
         return None
+    member = call.member
+    try:
+        found = _next_for(board, call)
+    except Refused as refusal:
+        if member.visit and isinstance(refusal, Stopped):
+            crowd.finish(member.visit)
+        if member.visit and crowd.leaving_code(Member.of(member.user)):
+            refusal.link = LEAVING
+        elif isinstance(refusal, NoTaskLeft):
+            refusal.link = stream.elsewhere(board, member)
+        raise
+    task = practice.serve(found, member) if isinstance(found, Practice) else _own_view(found, call)
+    if link := stream.checks_first(board, member):
+        task["knowns"] = {"notice": "This study has Check tasks. Please do those first.", "link": asdict(link)}
+    return _served(task)
+
+
+def _next_for(board: Board, call: Call) -> Practice | int:
     selection = call.body.get("selectedItems") if call.member.is_manager else None
     among = selection.get("included", ()) if isinstance(selection, dict) and not selection.get("all") else ()
     found = stream.next_for(board, call.member, among)
@@ -84,8 +51,10 @@ def next_task(call: Call) -> Response:
         if (found := stream.next_for(board, call.member, among)) is None and waiting.exists():
             raise Refused("More tasks are being prepared. Please come back in a few minutes.")
     if found is None:
-        return JsonResponse({"detail": "There are no more tasks for you. Thank you!"}, status=404)
-    return _served(practice.serve(found, call.member) if isinstance(found, Practice) else _own_view(found, call))
+        raise NoTaskLeft(
+            "None of the selected tasks is open to you." if among else places.why_none(board, call.member.user)
+        )
+    return found
 
 
 def open_task(call: Call) -> Response:
@@ -99,26 +68,56 @@ def open_task(call: Call) -> Response:
     if found.state == "waiting":
         backend.prepare_now(found.board, Item.objects.filter(pk=found.pk))
     stream.open_item(found, call.member)
-    return None if call.member.is_manager else _served(_own_view(found.pk, call))
+    return _as_linked(call) if call.member.is_manager else _served(_own_view(found.pk, call))
+
+
+def _as_linked(call: Call) -> Response:
+    """The Data Manager ignores `annotation` in its own address, so the others' answers are left out for it."""
+    if not (linked := call.linked_annotation):
+        return None
+    response = call.as_stock()
+    if response.status_code == 200 and (own := [a for a in response.data["annotations"] if a["id"] == linked]):
+        response.data["annotations"], response.data["drafts"] = own, []
+    return response
 
 
 def submit(call: Call) -> Response:
     if not (found := call.task(call.pk)):
         return None
-    is_skip = bool(call.body.get("was_cancelled")) or call.request.GET.get("was_cancelled", "").lower() in ("1", "true")
     if isinstance(found, Practice):
-        with stream.turn(found.board, call.member):
-            stream.check_may_practise(found, call.member)
-            practice.answer(found, call.member, call.result, is_skip=is_skip)
-        echo = {
-            "id": Practice.TRAINING_IDS_FROM + found.pk,
-            "task": call.pk,
-            "result": call.result,
-            "was_cancelled": is_skip,
-        }
-        return JsonResponse(echo | {"completed_by": call.member.pk}, status=201)
-    annotation = submission.submit(found, call.member, call.result, is_skip=is_skip)
-    return _stored(annotation, "ANNOTATION_CREATED", status=201)
+        return _practise(found, call)
+    if work := found.work.filter(user=call.member.user, state="done").select_related("annotation").first():
+        if call.is_skip:
+            submission.withdraw(work, call.member)
+            return _stored(work, "ANNOTATION_UPDATED", status=201)
+        if call.is_from_our_page and work.annotation.result == call.result:  # the first reply was lost on its way
+            return _stored(work, None, status=201)
+    elif not call.is_skip and found.state == "ready":
+        _check_can_be_stored(call, found.board, judging.side_of(found))
+    work = submission.submit(found, call.member, [] if call.is_skip else call.result, is_skip=call.is_skip)
+    return _stored(work, "ANNOTATION_CREATED", status=201)
+
+
+def _practise(task: Practice, call: Call) -> Response:
+    if not call.is_skip:
+        _check_can_be_stored(call, task.board, task.record.side(task.board.study.protocol.name))
+    is_trained = submission.practise(task, call.member, [] if call.is_skip else call.result, is_skip=call.is_skip)
+    echo = {
+        "id": Practice.TRAINING_IDS_FROM + task.pk,
+        "task": call.pk,
+        "result": call.result,
+        "was_cancelled": call.is_skip,
+        "completed_by": call.member.pk,
+        "knowns": {"notice": "You have passed the training. The real tasks begin now."} if is_trained else {},
+    }
+    return JsonResponse(echo if task.is_training else echo | {"knowns": {"rejection": ""}}, status=201)
+
+
+def _check_can_be_stored(call: Call, board: Board, side: Side) -> None:
+    """A person at the page can mend what is missing. A program's answer is stored with it, and rejected."""
+    call.check_size()
+    if message := (objection if call.is_from_our_page else contradiction)(board.kind, side, call.result):
+        raise InputError(message)
 
 
 def own_annotations(call: Call) -> Response:
@@ -132,15 +131,22 @@ def annotation(call: Call) -> Response:
     stored = get_object_or_404(Annotation, pk=call.pk)
     if stored.completed_by_id != call.member.pk and not call.member.is_manager:
         raise Refused("This is another person's answer.")
-    work = Work.objects.filter(annotation=stored).first()
-    if call.request.method == "GET" or (call.member.is_manager and not (work and "result" in call.body)):
+    call.board(stored.project_id)
+    work = Work.objects.filter(annotation=stored).select_related("item__board__study").first()
+    changes_the_answer = work and not {"result", "was_cancelled"}.isdisjoint(call.body)
+    if call.request.method == "GET" or (call.member.is_manager and not changes_the_answer):
         return None
-    if work:
-        submission.revise(work, call.member, call.result)
-    else:
+    if not work:
         stored.result = call.result
         stored.save()
-    return _stored(Annotation.objects.get(pk=call.pk), "ANNOTATION_UPDATED")
+        emit_webhooks_for_instance(stored.project.organization, stored.project, "ANNOTATION_UPDATED", stored)
+        return JsonResponse(AnnotationSerializer(stored).data)
+    if call.is_skip:
+        submission.withdraw(work, call.member)
+    elif "result" in call.body or work.state != "done":
+        _check_can_be_stored(call, work.item.board, judging.side_of(work.item))
+        submission.revise(work, call.member, call.result)
+    return _stored(work, "ANNOTATION_UPDATED")
 
 
 def drafts(call: Call) -> Response:
@@ -149,12 +155,12 @@ def drafts(call: Call) -> Response:
     if found is None or (call.member.is_manager and isinstance(found, Item)):
         return None
     if call.request.method == "GET":
-        return JsonResponse(_own(AnnotationDraft, AnnotationDraftSerializer, call.pk, user=user), safe=False)
+        return JsonResponse(_own_drafts(call.pk, call), safe=False)
     if isinstance(found, Practice):
         return JsonResponse({"id": Practice.TRAINING_IDS_FROM + found.pk, "result": call.result}, status=201)
-    if not (work := found.work.filter(user=user).first()):
+    if not found.work.filter(user=user).exists():
         raise Refused("Open the task first.")
-    draft = AnnotationDraft.objects.create(task=found.task, user=user, annotation=work.annotation, result=call.result)
+    draft = AnnotationDraft.objects.create(task=found.task, user=user, result=call.result)
     return JsonResponse(AnnotationDraftSerializer(draft).data, status=201)
 
 
@@ -177,12 +183,18 @@ def _own(model: Any, serializer: Any, task: int, **whose: Any) -> Any:
     return serializer(model.objects.filter(task=task, **whose), many=True).data
 
 
+def _own_drafts(task: int, call: Call) -> Any:
+    """None of a task that is answered, or the editor would show it in place of what is stored."""
+    is_answered = Work.objects.filter(item=task, user=call.member.user).exclude(state="open").exists()
+    return [] if is_answered else _own(AnnotationDraft, AnnotationDraftSerializer, task, user=call.member.user)
+
+
 def _own_view(task: int, call: Call) -> dict[str, Any]:
     """A task with nobody else's answers, and without its `meta`, which says whether it failed."""
     user = call.member.user
     return Task.objects.values("id", "inner_id", "project", "data").get(pk=task) | {  # type: ignore[no-any-return]
         "annotations": _own(Annotation, AnnotationSerializer, task, completed_by=user),
-        "drafts": _own(AnnotationDraft, AnnotationDraftSerializer, task, user=user),
+        "drafts": _own_drafts(task, call),
     }
 
 
@@ -190,6 +202,9 @@ def _served(task: dict[str, Any]) -> Response:
     return JsonResponse({"annotations": [], "predictions": [], "meta": {}, "allow_skip": True, "queue": ""} | task)
 
 
-def _stored(stored: Any, event: str, status: int = 200) -> Response:
-    emit_webhooks_for_instance(stored.project.organization, stored.project, event, stored)
-    return JsonResponse(AnnotationSerializer(stored).data, status=status)
+def _stored(work: Work, event: str | None, status: int = 200) -> Response:
+    stored = work.annotation
+    if event:
+        emit_webhooks_for_instance(stored.project.organization, stored.project, event, stored)
+    why = "" if work.is_accepted or work.state != "done" else work.rejection or "a manager rejected it"
+    return JsonResponse(AnnotationSerializer(stored).data | {"knowns": {"rejection": why}}, status=status)

@@ -4,11 +4,13 @@ from typing import Any
 
 from data_manager.models import View
 from django.http import JsonResponse
+from django.shortcuts import get_object_or_404
 from users.serializers import UserSerializer
 
-from studio_plugin.hooks.labelling import FOR_MANAGERS, HOW_TO_START, Call, Response, next_task
-from studio_plugin.models import Board, Practice, Work
-from studio_plugin.work.places import Refused
+from studio_plugin.hooks.calls import HOW_TO_START, Call, Response
+from studio_plugin.hooks.labelling import next_task
+from studio_plugin.models import Entry, Practice, Work
+from studio_plugin.work.access import FOR_MANAGERS, Refused, reachable
 
 _PAGE = 30
 _PROFILE = {"first_name", "last_name", "phone", "allow_newsletters", "username"}
@@ -38,12 +40,20 @@ def tasks(call: Call) -> Response:
 
 
 def projects(call: Call) -> Response:
-    """All but the Review projects."""
-    response = call.request.resolver_match.func(call.request)
-    if response.status_code == 200:
-        hidden = set(Board.objects.filter(kind="review").values_list("pk", flat=True))
-        response.data["results"] = [project for project in response.data["results"] if project.get("id") not in hidden]
-    return response
+    """Those that the person reaches."""
+    query = call.request.GET.copy()
+    asked = set(filter(None, query.get("ids", "").split(",")))
+    ids = {str(project) for project in reachable(call.member).values_list("pk", flat=True)}
+    query["ids"] = ",".join(ids & asked if asked else ids) or "0"
+    call.request.GET = query
+    return None
+
+
+def tabs(call: Call) -> Response:
+    """One tab of the Data Manager, or a project's."""
+    project = get_object_or_404(View, pk=call.pk).project_id if call.pk else call.number("project")
+    call.board(project)
+    return None
 
 
 def nothing(call: Call) -> Response:
@@ -70,6 +80,12 @@ def people(call: Call) -> Response:
 
 
 def project_only(call: Call) -> Response:
-    """Anything that Label Studio says of a project as a whole, except of Review."""
+    """Anything that is said of a project as a whole."""
     call.board(call.pk or call.number("project"))
+    return None
+
+
+def delete_account(call: Call) -> Response:
+    if Entry.objects.filter(user=call.pk).exists() or Work.objects.filter(user=call.pk, state="done").exists():
+        raise Refused("This account has answers or pay in a study, and must stay. Exclude the person instead.")
     return None

@@ -4,11 +4,11 @@ from typing import Any
 
 from django.db.models.signals import post_delete, post_save
 from ml.models import MLBackend, create_ml_webhook
-from tasks.models import Task
+from tasks.models import Annotation, Task
 
-from studio_plugin.hooks.imports import item_for, state_of
-from studio_plugin.models import Board, Item, Study, Work
-from studio_plugin.work import places
+from studio_plugin.models import Board, Item, Work
+from studio_plugin.work import judging
+from studio_plugin.work.studies import item_for, state_of
 
 
 def connect() -> None:
@@ -35,7 +35,9 @@ def _task_saved(instance: Any, created: bool, update_fields: Any, **_: Any) -> N
             Item.objects.filter(pk=instance.pk).update(state=state_of(instance.data, board))
 
 
-def _work_deleted(instance: Work, **_: Any) -> None:
-    """A manager deleted the annotation, so its place is open again."""
-    if instance.state == "done" and (study := Study.objects.filter(boards__items=instance.item_id).first()):
-        places.recount(instance.item_id, study)
+def _work_deleted(instance: Work, origin: Any, **_: Any) -> None:
+    """A manager deleted the annotation, and not its whole task, so its place is open again."""
+    if instance.state == "done" and getattr(origin, "model", type(origin)) is Annotation:
+        board = Board.objects.select_related("study").get(items=instance.item_id)
+        board.study.lock()
+        judging.settle(board, [instance.item_id])

@@ -6,11 +6,12 @@ from typing import Any
 from django.utils import timezone
 from tasks.models import Task
 
-from converters.studio.results import Result, read_rules
+from converters.studio.results import Result
 from label_configs.interfaces import render_text
 from label_configs.practice import KeyedTask
 from studio_plugin.models import Attempt, Board, Member, Practice, Work
-from studio_plugin.work.places import Refused
+from studio_plugin.work import ledger
+from studio_plugin.work.access import Link, Refused
 
 _KNOWN_ANSWER_MARK = 0.75
 """Below the pass mark, because a known-answer task gives no second try."""
@@ -38,11 +39,15 @@ def by_task_number(number: int) -> Practice | None:
 
 
 def training_due(board: Board, member: Member) -> Practice | None:
-    """The training task that the person must pass next. Rating has none of its own, and asks for either other's."""
+    """The training task that the person must pass next. Rating has none of its own, and asks for any other's."""
     if member.is_manager or not board.study.protocol.pass_mark or board.kind in member.trained:
         return None
     if board.kind == "rating" and not member.trained:
-        raise Refused("Please pass the training first. It is at the start of the Really-Know project.")
+        first = board.study.boards.filter(kind="really-know").first()
+        raise Refused(
+            "Please pass the training first. It is at the start of the Really-Know project.",
+            first and Link.to_stream(first, "Start the training"),
+        )
     passed = Attempt.objects.filter(user=member.user, state="passed").values("practice")
     due: Practice | None = _current(board, is_training=True).exclude(pk__in=passed).first()
     return due
@@ -77,12 +82,12 @@ def serve(practice: Practice, member: Member) -> dict[str, Any]:
     return {"id": practice.task_number, "project": practice.board_id, "data": data, "drafts": drafts}
 
 
-def answer(practice: Practice, member: Member, result: Result, *, is_skip: bool) -> None:
+def answer(practice: Practice, member: Member, result: Result, *, is_skip: bool) -> Attempt:
     attempt, record, study = _open_attempt(practice, member), practice.record, practice.board.study
     if is_skip and practice.is_training:
-        return
+        return attempt
     attempt.result = list(result)
-    attempt.chosen = [choice.rule for choice in read_rules(result, record.side().candidates).choices]
+    attempt.chosen = record.chosen(result)
     attempt.seconds = (timezone.now() - attempt.opened_at).total_seconds()
     if practice.is_training:
         has_passed = record.score(attempt.chosen) >= study.protocol.pass_mark
@@ -91,6 +96,8 @@ def answer(practice: Practice, member: Member, result: Result, *, is_skip: bool)
         has_passed = record.score(attempt.chosen) >= _KNOWN_ANSWER_MARK and 2 * found >= right
     attempt.state = "skipped" if is_skip else "passed" if has_passed else "missed"
     attempt.save()
+    if attempt.state == "passed" or (attempt.state == "missed" and not practice.is_training):
+        ledger.pay_practice(practice, member.user)
 
     if practice.is_training and not training_due(practice.board, member):
         member.trained = [*member.trained, practice.board.kind]
@@ -98,6 +105,7 @@ def answer(practice: Practice, member: Member, result: Result, *, is_skip: bool)
         member.misses_in_a_row = 0 if has_passed else member.misses_in_a_row + 1
         member.is_paused = member.misses_in_a_row >= study.quality.pause_after
     member.save()
+    return attempt
 
 
 def _current(board: Board, *, is_training: bool) -> Any:

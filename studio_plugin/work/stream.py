@@ -1,14 +1,15 @@
 """Which task a person gets, whether they ask for the next one or for one by its number."""
 
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from django.db import transaction
 from django.utils import timezone
 
+from converters.studio.exports import PROJECTS
 from studio_plugin.models import Board, Item, Member, Practice, Work
 from studio_plugin.work import places, practice
-from studio_plugin.work.places import Refused
+from studio_plugin.work.access import Link, Refused
 
 _NOT_YOURS = "This task is not yours to do: it is complete, taken, assigned to others, or not ready."
 
@@ -19,7 +20,7 @@ def turn(board: Board, member: Member) -> Iterator[None]:
     with transaction.atomic():
         board.study.lock()
         user = member.user
-        member.refresh_from_db()
+        member.refresh_from_db(from_queryset=Member.objects.select_related("participant__invitation"))
         member.user = user
         yield
 
@@ -42,6 +43,25 @@ def next_for(board: Board, member: Member, among: Collection[int] = ()) -> Pract
         return item
 
 
+def elsewhere(board: Board, member: Member, kinds: Collection[str] = tuple(PROJECTS)) -> Link | None:
+    """The study's first other project that has a task for this person. A participant has only their own."""
+    others = board.study.boards.filter(kind__in=kinds).exclude(kind="review").exclude(pk=board.pk)
+    for other in () if member.visit else sorted(others, key=lambda found: list(PROJECTS).index(found.kind)):
+        with suppress(Refused):
+            places.check_may_work(other, member)
+            if places.available(other, member.user).exists():
+                return Link.to_stream(other, f"Go to {PROJECTS[other.kind]}")
+    return None
+
+
+def checks_first(board: Board, member: Member) -> Link | None:
+    """Checks give the harm rate, so someone who has done none is led to them."""
+    if board.kind == "check" or not (link := elsewhere(board, member, ["check"])):
+        return None
+    own = Work.objects.filter(user=member.user, item__board__study=board.study, item__board__kind="check")
+    return None if own.exclude(state="open").exists() else link
+
+
 def open_item(item: Item, member: Member) -> None:
     """An annotator may open their own answers, and tasks in which they may take a place. A manager only looks."""
     with turn(item.board, member):
@@ -49,19 +69,19 @@ def open_item(item: Item, member: Member) -> None:
         if member.is_manager:
             if not work or (work.state == "open" and not work.held_until):
                 Work.objects.update_or_create(item=item, user=member.user, defaults={"opened_at": timezone.now()})
-        elif not work or work.state == "open" or member.is_excluded:
+        elif not work or work.state == "open":
             check_may_answer(item, member)
             places.hold(item.pk, item.board, member.user)
 
 
 def check_may_answer(item: Item, member: Member) -> None:
+    if item.work.filter(user=member.user).exclude(state="open").exists():
+        raise Refused("You have already answered or skipped this task.")
     places.check_may_work(item.board, member)
     if practice.training_due(item.board, member):
-        raise Refused("Please pass the training first. Choose Label All Tasks to start it.")
+        raise Refused("Please pass the training first.", Link.to_stream(item.board, "Start the training"))
     places.release_abandoned(item.board)
     if not places.available(item.board, member.user).filter(pk=item.pk).exists():
-        if item.work.filter(user=member.user).exclude(state="open").exists():
-            raise Refused("You have already answered or skipped this task.")
         raise Refused(_NOT_YOURS)
 
 

@@ -1,35 +1,28 @@
-"""Storing an answer: timing it, judging it, and opening its place again if it does not count."""
-
-from typing import Any
+"""Storing an answer, changing it, withdrawing it, and a manager's word on it."""
 
 from django.utils import timezone
-from tasks.models import Annotation as StoredAnnotation
-from tasks.models import AnnotationDraft, Task
+from tasks.models import Annotation, AnnotationDraft
 
-from analysis.labels.acceptance import rejection
-from analysis.labels.voting import Ballot, needing_review
 from converters.errors import InputError
-from converters.records.answers import Annotation, Review
-from converters.records.base import digest
-from converters.records.pairs import Side
-from converters.studio.exports import task_side
-from converters.studio.results import Result, read_marks, read_rules
-from label_configs.tasks import review_task
-from studio_plugin.models import ACCEPTED, Item, Member, Work
-from studio_plugin.work import places
-from studio_plugin.work.stream import check_may_answer, turn
+from converters.records.answers import Review
+from converters.studio.results import Result
+from studio_plugin.models import Board, Item, Member, Practice, Work
+from studio_plugin.work import crowd, judging, ledger, places, practice
+from studio_plugin.work.access import Refused
+from studio_plugin.work.stream import check_may_answer, check_may_practise, turn
 
 
-def submit(item: Item, member: Member, result: Result, *, is_skip: bool) -> Any:
-    """The stored annotation. Its time is the server's own, from when the task was opened."""
-    with turn(item.board, member):
+def submit(item: Item, member: Member, result: Result, *, is_skip: bool) -> Work:
+    """The answer's time is the server's own, from when the task was opened."""
+    board = item.board
+    with turn(board, member):
         check_may_answer(item, member)
-        now, user = timezone.now(), member.user
-        work = Work.objects.get_or_create(item=item, user=user, defaults={"opened_at": now})[0]
-        places.take_seat(item.pk, user)
+        now, user, budget = timezone.now(), member.user, board.study.budget
+        work: Work = Work.objects.get_or_create(item=item, user=user, defaults={"opened_at": now})[0]
         work.state, work.held_until = "skipped" if is_skip else "done", None
         work.seconds = round((now - work.opened_at).total_seconds(), 2)
-        work.annotation = StoredAnnotation.objects.create(
+        work.paid_seconds, work.hourly_wage = budget.paid_seconds(board.kind), budget.hourly_wage
+        work.annotation = Annotation.objects.create(
             task=item.task,
             project_id=item.board_id,
             completed_by=user,
@@ -38,71 +31,73 @@ def submit(item: Item, member: Member, result: Result, *, is_skip: bool) -> Any:
             lead_time=work.seconds,
             was_cancelled=is_skip,
         )
-        work.rejection = "" if is_skip else _fault(work, result)
         work.save()
         AnnotationDraft.objects.filter(task=item.pk, user=user).delete()
-        if is_skip or work.rejection:
-            places.pass_on(item.pk, user.pk)
-        _settle(item)
-        return work.annotation
+        places.vacate(work)
+        _settle(work, board)
+        crowd.note(member, board, is_fault=not work.is_accepted)
+        return work
+
+
+def practise(task: Practice, member: Member, result: Result, *, is_skip: bool) -> bool:
+    """Returns whether this ended the person's training."""
+    with turn(task.board, member):
+        check_may_practise(task, member)
+        attempt = practice.answer(task, member, result, is_skip=is_skip)
+        if task.is_training and not is_skip:
+            crowd.note(member, task.board, is_fault=attempt.state == "missed")
+        return bool(task.is_training and task.board.kind in member.trained)
 
 
 def revise(work: Work, member: Member, result: Result) -> None:
-    """A changed answer keeps its time. One that was rejected stays so: its place has gone to another."""
-    with turn(work.item.board, member):
-        work.refresh_from_db()
-        if work.state != "done":
-            raise places.Refused("A skipped task has gone to someone else.")
-        if member.is_excluded or member.is_paused:
-            places.check_may_work(work.item.board, member)
+    """A changed answer keeps its time, and is judged again. Only its author can lose its pay by changing it."""
+    board, is_own = work.item.board, work.user_id == member.pk
+    with turn(board, member):
+        _check_may_change(work, member)
+        was_accepted, was_paid = work.is_accepted, work.is_paid
+        if is_own and not was_paid:  # it may come to be paid
+            places.check_may_work(board, member)
         work.annotation.result, work.annotation.updated_by = result, member.user
         work.annotation.save()
-        if not work.rejection and (fault := _fault(work, result)):
-            Work.objects.filter(pk=work.pk).update(rejection=fault)
-            places.pass_on(work.item_id, work.user_id)
-        _settle(work.item)
+        AnnotationDraft.objects.filter(task=work.item_id, user=member.user).delete()
+        _settle(work, board)
+        if is_own and was_accepted and not work.is_accepted:
+            ledger.take_back(work, board, "its author changed it, and it no longer counts")
+
+
+def withdraw(work: Work, member: Member) -> None:
+    """Skipping a task that one has answered."""
+    board = work.item.board
+    with turn(board, member):
+        _check_may_change(work, member)
+        work.annotation.was_cancelled, work.annotation.updated_by = True, member.user
+        work.annotation.save()
+        gone = {"state": "skipped", "rejection": "", "overruled": "", "is_accepted": False, "counts": False}
+        Work.objects.filter(pk=work.pk).update(**gone)
+        _settle(work, board)
+        if work.user_id == member.pk:
+            ledger.take_back(work, board, "its author withdrew it")
 
 
 def overrule(work: Work, manager: Member, verdict: Review) -> None:
-    with turn(work.item.board, manager):
-        counted = Work.objects.filter(ACCEPTED, pk=work.pk).exists()
-        Work.objects.filter(pk=work.pk).update(overruled=verdict)
-        if counted and verdict == "rejected":
-            places.pass_on(work.item_id, work.user_id)
-        _settle(work.item)
-
-
-def as_annotation(work: Work, side: Side, result: Result) -> Annotation:
-    choices = read_rules(result, side.candidates).choices
-    return Annotation(*side.key, annotator=str(work.user_id), choices=choices, seconds=work.seconds)
-
-
-def _fault(work: Work, result: Result) -> str:
     board = work.item.board
-    if board.kind == "rating":
-        try:
-            read_marks(result)
-        except InputError as error:
-            return str(error)
-        return ""
-    side = task_side({"data": work.item.task.data})
-    if read_rules(result, side.candidates).is_blank:
-        return "it has no rule that can be read, nor “no rule applies”"
-    return rejection(as_annotation(work, side, result), side, board.study.protocol) or ""
+    with turn(board, manager):
+        Work.objects.filter(pk=work.pk).update(overruled=verdict)
+        _settle(work, board)
+        if verdict == "rejected":
+            ledger.take_back(work, board, "a manager rejected it")
+        elif not work.is_accepted:
+            raise InputError(f"This answer cannot count: {work.rejection}. Correct it first.")
 
 
-def _settle(item: Item) -> None:
-    """Count the task's places. Once all are filled, its typed rules that lack a majority go to Review."""
-    study = item.board.study
-    if places.recount(item.pk, study) < study.protocol.annotators or item.board.kind == "rating":
-        return
-    side = task_side({"data": item.task.data})
-    accepted = item.work.filter(ACCEPTED & ~places.by_excluded()).select_related("annotation")
-    ballot = Ballot([as_annotation(work, side, work.annotation.result) for work in accepted])
-    rules = needing_review(ballot, study.protocol.voting)
-    for board in study.boards.filter(kind="review") if rules else ():
-        for rule in rules:
-            if not board.items.filter(split=side.split, pair=(name := digest(*side.key, rule))).exists():
-                data = review_task(side, rule, ballot.votes[rule], len(ballot.annotations))["data"]
-                task = Task.objects.create(project_id=board.pk, data=data)
-                Item.objects.create(task=task, board=board, split=side.split, pair=name, state="ready")
+def _check_may_change(work: Work, member: Member) -> None:
+    work.refresh_from_db()
+    if work.state != "done":
+        raise Refused("A skipped task has gone to someone else.")
+    if not member.is_manager:
+        places.check_in_good_standing(member)
+
+
+def _settle(work: Work, board: Board) -> None:
+    judging.settle(board, [work.item_id])
+    work.refresh_from_db(fields=["state", "rejection", "overruled", "is_accepted", "counts", "is_paid"])

@@ -13,8 +13,8 @@ from rest_framework.authtoken.models import Token
 from users.models import User as Account
 
 from converters.errors import InputError
-from studio_plugin.models import Member, Seat, Study, User, Work
-from studio_plugin.work import places
+from studio_plugin.models import Board, Leaver, Member, Participant, Study, User, Work, is_owner
+from studio_plugin.work import judging
 
 
 @transaction.atomic
@@ -42,6 +42,22 @@ def add(email: str, role: str) -> dict[str, str]:
     return {"email": email, "password": password, "token": token}
 
 
+def create(email: str) -> Member:
+    """An annotator with no password."""
+    member: Member = Member.objects.create(user=_create(email, make_password(None), secrets.token_hex(20)))
+    return member
+
+
+def reset_password(user: User) -> str:
+    """This also ends the person's sessions."""
+    if is_owner(user):
+        raise InputError("The owner's password is the one with which the server was first started.")
+    password = secrets.token_urlsafe(12)
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    return password
+
+
 @transaction.atomic
 def adopt(accounts: Iterable[Mapping[str, Any]]) -> None:
     """An earlier study's people, with their passwords, tokens and passed training."""
@@ -58,31 +74,36 @@ def find(email: str) -> User:
 
 
 def everybody() -> list[Member]:
-    return [Member.of(user) for user in Account.objects.filter(is_active=True).order_by("email")]
+    users = list(Account.objects.filter(is_active=True).order_by("email"))
+    known = Member.objects.select_related("user", "participant__invitation").in_bulk()
+    return [known.get(user.pk) or Member.of(user) for user in users]
 
 
 def annotators() -> list[User]:
-    """Those who can be given work."""
-    return [m.user for m in everybody() if not (m.is_manager or m.is_excluded or m.is_paused)]
+    """Those among whom work is shared. Participants come and go, and take from the pool."""
+    return [member.user for member in everybody() if member.role == "annotator" and not member.visit]
 
 
 @transaction.atomic
-def set_excluded(user: User, is_excluded: bool) -> None:
-    """Excluding keeps the person's annotations, but they stop counting and their tasks open again.
+def set_excluded(user: User, is_excluded: bool, by: User) -> None:
+    """Excluding keeps the person's annotations and pay, but the annotations stop counting and their tasks open again.
 
     Restoring undoes that, and ends a pause.
     """
+    if is_excluded and user == by and not is_owner(user):
+        raise InputError("You would shut yourself out. Ask another manager.")
     for study in Study.objects.order_by("pk"):
         study.lock()
     Member.objects.filter(pk=Member.of(user).pk).update(is_excluded=is_excluded, is_paused=False, misses_in_a_row=0)
-    done = list(Work.objects.filter(user=user, state="done").select_related("item__board__study"))
     if is_excluded:
         Work.objects.filter(user=user).update(held_until=None)
-        seated = Seat.objects.filter(user=user).values_list("item", flat=True)
-        for item in {*seated, *(work.item_id for work in done)}:
-            places.pass_on(item, user.pk)
-    for work in done:
-        places.recount(work.item_id, work.item.board.study)
+    else:
+        Participant.objects.filter(pk=user.pk).update(faults_in_a_row=0)
+        Leaver.objects.filter(user=user).delete()
+    for board in Board.objects.select_related("study"):
+        judging.settle(
+            board, Work.objects.filter(user=user, state="done", item__board=board).values_list("item", flat=True)
+        )
 
 
 def _create(email: str, password_hash: str, token: str, **flags: bool) -> User:

@@ -2,20 +2,11 @@
 
 import json
 
-from making import read_rows, ticks
+from making import read_rows
 from playwright.sync_api import expect
-from servers import Person
-
-from label_configs.practice import BUNDLED_TRAINING, read_practice
+from servers import Person, pass_training
 
 ODD_TEXT = 'Tickets <b>cost</b> $5 & "approximately" US$100.'
-
-
-def pass_training(person, server):
-    for task in read_practice(BUNDLED_TRAINING):
-        person.answer_next(
-            server.projects[task.interface], ticks(*(rule.rule for rule in task.candidates if rule.right))
-        )
 
 
 def annotate_really_know(browser, number):
@@ -71,7 +62,8 @@ def annotate_should_know(browser, number):
 def test_three_people_annotate_and_the_report_follows(up, editor, knowns):
     for number in range(3):
         account = json.loads(knowns("team", "add", up.folder, f"annotator{number}@example.org", "--json"))
-        pass_training(Person(up.url, account), up)
+        for interface in ("really-know", "should-know"):
+            pass_training(Person(up.url, account), up.projects[interface], interface)
         browser = editor(up.url, account, dark=number == 1)
         expect(browser.page.locator("html")).to_have_attribute("data-color-scheme", "dark" if number == 1 else "light")
         for project, annotate in ((up.really, annotate_really_know), (up.should, annotate_should_know)):

@@ -77,6 +77,9 @@ def test_a_manager_assigns_and_reassigns_in_the_data_manager(pushed, editor):
         browser.shoot("assigning")
         with browser.page.expect_response(lambda response: "id=knowns_assign" in response.url and response.ok):
             browser.page.get_by_text("OK", exact=True).click()
+        expect(browser.notice).to_contain_text(f"Assigned 4 places ({assigned.email}: 4).")
+        expect(browser.page.locator(".lsf-table__cell", has_text=assigned.email)).to_have_count(4)
+        browser.shoot("assigned")
         assert other.next(study.really) is None
         assert assigned.next(study.really)["data"]["id"] == "v1"
 
@@ -146,19 +149,60 @@ def test_ratings_decide_failure(pushed, editor, knowns):
     assert (verdict["failure"], verdict["by"], verdict["failure_types"]) == ("true", "ratings", "left-out")
 
 
-def test_the_progress_page_shows_the_work_and_lets_a_manager_overrule(pushed, editor):
-    study = pushed(min_seconds=600)
-    person = study.person()
-    person.answer_next(study.really, ticks("purchased → bought"))
+def test_an_import_reports_on_its_own_file_and_not_on_an_earlier_one(pushed, editor, tmp_path):
+    study = pushed()
     browser = editor(study.url, study.access)
-    browser.page.get_by_text("Knowns progress").click()
-    row = browser.page.locator("tr", has_text=person.email).filter(has_text="it took under 600 seconds")
-    row.scroll_into_view_if_needed()
+    page = browser.page
+    page.goto(f"{study.url}/projects/{study.really}/data/import")
+
+    def choose(name, *rows):
+        (tmp_path / name).write_text("\n".join(rows))
+        page.locator("input[type=file]").set_input_files(tmp_path / name)
+
+    def finish(name):
+        expect(page.get_by_text(re.compile(f"{name}$")).first).to_be_visible()
+        if page.get_by_text("List of tasks").count():
+            page.get_by_text("List of tasks").click()
+        page.get_by_role("button", name="Finish import").click()
+
+    choose("headless.csv", "text", "It ceased.")
+    expect(page.get_by_text("has no column 'complex'")).to_be_visible()
+    choose("bad.csv", "complex,simple,split", "It ceased.,It stopped.,train")
+    finish("bad.csv")
+    expect(page.get_by_text("bad.csv, row 2: split is 'train'")).to_be_visible()
+    browser.shoot("import-refused")
+    page.keyboard.press("Escape")
+    choose("good.csv", "complex,simple", "It ceased.,It stopped.", "Well the shop is closed.,")
+    finish("good.csv")
+    expect(browser.notice).to_contain_text("1 added, 1 skipped, 0 refused.")
+    expect(page.get_by_text(re.compile("bad.csv|headless.csv"))).to_have_count(0)
+    browser.shoot("import-report")
+
+
+def test_a_manager_overrules_pays_excludes_and_restores_on_the_progress_page(pushed, editor):
+    study = pushed(min_seconds=600)
+    first, person, last = (study.person() for _ in range(3))
+    for author, result in ((first, ticks()), (person, ticks("purchased → bought")), (last, ticks())):
+        author.answer_next(study.really, result)
+    browser = editor(study.url, study.access)
+    page = browser.page
+    page.get_by_text("Knowns progress").click()
+
+    def press(button, told):
+        page.locator(f"section[id='{study.id}'] tr", has_text=person.email).get_by_role("button", name=button).click()
+        expect(page.get_by_role("status")).to_contain_text(told)
+
+    page.locator("tr", has_text=person.email).filter(has_text="it took under 600 seconds").get_by_role("link").click()
+    expect(browser.choice("Replaced purchased with bought").locator("input")).to_be_checked()
+    browser.shoot("rejected-answer")
+    page.goto(f"{study.url}/knowns/")
+    press("Accept anyway", "is accepted")
+    press("Mark 0.47 as paid", "Marked 0.47 as paid")
+    press("Exclude", "Excluded")
+    press("Restore", "Restored")
+    press("Reset password", "The new password")
+    page.locator(f"section[id='{study.id}'] .pay").scroll_into_view_if_needed()
     browser.shoot("progress")
-    row.get_by_text("Accept anyway").click()
-    expect(row).to_contain_text("accepted")
-    sheet = browser.page.request.get(f"{study.url}/knowns/studies/{study.id}/pay.csv").text()
-    assert re.search(rf"{person.email},1,0,[\d.]+,0.47", sheet)
-    assert (
-        browser.page.request.post(f"{study.url}/knowns/", form={"do": "exclude", "email": person.email}).status == 403
-    )
+    sheet = page.request.get(f"{study.url}/knowns/studies/{study.id}/pay.csv").text()
+    assert re.search(rf"{person.email},1,0,[\d.]+,0.47,0.47,0\b", sheet)
+    assert page.request.post(f"{study.url}/knowns/", form={"do": "exclude", "email": person.email}).status == 403

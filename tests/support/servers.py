@@ -1,6 +1,8 @@
 """Real servers on loopback, for tests and the load benchmark."""
 
+import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -13,11 +15,17 @@ from pathlib import Path
 
 import httpx
 import psutil
+from making import region, ticks
 
+from converters.io.files import write_json_array
+from converters.io.votes import read_sides
+from label_configs.practice import BUNDLED_TRAINING, read_practice
+from label_configs.tasks import check_task
 from studio_plugin.environment import QUIET
 
 PROGRAMS = Path(sys.executable).parent
 OWNER = {"email": "owner@example.org", "password": "only-for-this-test", "token": "0123456789" * 4}
+KEPT, LOST = ([region("meaning", choices=[verdict])] for verdict in ("kept", "lost"))
 
 
 def free_port():
@@ -148,3 +156,50 @@ class Person:
         task = self.next(project)
         self.submit(task["id"], result).raise_for_status()
         return task
+
+
+def edit_settings(folder, **values):
+    text = (folder / "study.toml").read_text()
+    for key, value in values.items():
+        text, count = re.subn(rf"^{key} = .*$", f"{key} = {json.dumps(value)}", text, count=1, flags=re.MULTILINE)
+        assert count == 1
+    (folder / "study.toml").write_text(text)
+
+
+def write_checks(folder, *names):
+    """In place of a plan: Check tasks for these pairs, in this order."""
+    sides = {side.id: side for side in read_sides(folder / "work/pairs.jsonl") if side.interface == "really-know"}
+    write_json_array(folder / "tasks/check.json", (check_task(sides[name]) for name in names))
+
+
+def pass_training(person, project, interface):
+    """Returns the reply to the last answer."""
+    for keyed in (task for task in read_practice(BUNDLED_TRAINING) if task.interface == interface):
+        task, right = person.next(project), [rule.right for rule in keyed.candidates]
+        if interface != "check":
+            result = ticks(*(rule.rule for rule in keyed.candidates if rule.right))
+        elif any(right):
+            result = [*LOST, region("changes", choices=[change["value"] for change in task["data"]["changes"]])]
+        else:
+            result = KEPT
+        reply = person.submit(task["id"], result).raise_for_status().json()
+    return reply
+
+
+class Session(httpx.Client):
+    """Someone who uses the pages, as a browser would."""
+
+    def send_form(self, path, **fields):
+        self.get(path)
+        return self.post(path, data={"csrfmiddlewaretoken": self.cookies["csrftoken"], **fields})
+
+    def act(self, act, **fields):
+        """Presses a button of the progress page. Returns the page."""
+        assert self.send_form("/knowns/", do=act, **fields).is_redirect
+        return self.get("/knowns/").text
+
+
+def logged_in(url, account):
+    session = Session(base_url=url, timeout=120, limits=httpx.Limits(max_keepalive_connections=0))
+    session.send_form("/user/login/", email=account["email"], password=account["password"])
+    return session

@@ -87,13 +87,14 @@ def test_a_stock_server_with_either_kind_of_token(copy_of_prepared, knowns, migr
         assert "4 in Really-Know, 4 in Should-Know, 2 in Rating" in knowns("push", folder, "--url", url)
         monkeypatch.setenv("LABEL_STUDIO_API_KEY", Person(url, OWNER).post("/api/token/")["token"])
         assert "0 in Really-Know, 0 in Should-Know, 0 in Rating" in knowns("push", folder, "--url", url)
+        really = Studio(url, OWNER["token"]).projects(StudyFolder.open(folder).id)["really-know"]
+        Person(url, OWNER).http.patch(f"/api/projects/{really}/", json={"description": "Ours"}).raise_for_status()
+        assert "0 in Really-Know" in knowns("push", folder, "--url", url)
         assert "needs the Knowns plugin" in knowns("status", folder, status=2)
 
         browser = editor(url)
         browser.page.route("**/heidi-tips*", lambda route: route.fulfill(json={}))  # a stock server would fetch them
-        browser.log_in(OWNER).start_stream(
-            Studio(url, OWNER["token"]).projects(StudyFolder.open(folder).id)["really-know"]
-        )
+        browser.log_in(OWNER).start_stream(really)
         browser.tick("Left out numerous", harmful=True)
         browser.submit()
         expect(browser.sentences).to_contain_text("Tickets")

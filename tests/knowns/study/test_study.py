@@ -10,6 +10,7 @@ from making import ROOT, marks, read_rows, ticks, write_rows
 
 from converters.errors import InputError
 from knowns.deployment.connection import remember
+from knowns.study.answers import open_answers
 from knowns.study.folder import StudyFolder
 
 
@@ -65,7 +66,7 @@ def test_raising_the_sample_only_adds_pairs(tmp_path, knowns):
     ("old", "new", "message"),
     [
         ("annotators = 3", "anotators = 3", r"line \d+: protocol.anotators: unknown key \(did you mean annotators\?\)"),
-        ("format = 1", "format = 2", "reads format 1; upgrade"),
+        ("format = 1", "format = 2", "reads up to format 1; upgrade"),
         ('voting = "majority"', 'voting = "loudest"', "'majority', 'by-word' or 'dawid-skene'"),
         ('prompt = ""', 'prompt = "none"', "needs one {}"),
         ('valid = "valid.csv"', "valid = valid.csv", r"not valid TOML.*line \d+"),
@@ -196,16 +197,57 @@ def test_the_next_model_pays_only_for_what_changed(pushed, knowns, tmp_path):
     assert "purchased → sold" in knowns("compare", old.folder, new)
 
 
-def test_format_1_opens_whole(knowns, tmp_path):
-    """These files were written by the first release. They are never to be made again, or changed."""
-    kept = ROOT / "tests/fixtures/format-1"
-    study = shutil.copytree(kept / "study", tmp_path / "study")
-    knowns("analyze", study)
-    knowns("convert", study / "exports", "-o", tmp_path / "converted")
-    assert read_rows(tmp_path / "converted/votes.csv") == read_rows(kept / "tables/votes.csv")
-    knowns("analyze", "--votes", kept / "tables/votes.csv", "-o", tmp_path / "tables", "--min-seconds", 0)
-    for results in (study / "results", tmp_path / "tables"):
-        found = [(row["pair"], row["class"], row["rule"], row["harmful"]) for row in read_rows(results / "rules.csv")]
-        assert len(found) == 8
-        assert ("v1", "known_shouldnt_know", "numerous → ∅", "true") in found
-        assert ("v2", "known_shouldnt_know", "approximately → about", "false") in found
+def test_a_stray_votes_table_does_not_shadow_the_study_and_a_partial_export_is_named(knowns, tmp_path):
+    study = shutil.copytree(ROOT / "tests/fixtures/format-1/study", tmp_path / "study")
+    (study / "votes.csv").write_text("interface,split,pair,annotator,rule\n")
+    answers, _ = open_answers(study)
+    assert (len(answers.annotations), answers.warnings) == (24, [])
+
+    [should], [rating] = study.glob("exports/should-know*"), study.glob("exports/rating*")
+    (study / "exports/filtered.json").write_text(json.dumps(json.loads(should.read_text())[:1]))
+    should.unlink()
+    rating.rename(rating.with_name(rating.name.replace("2026", "2025", 1)))
+    said = knowns("analyze", study)
+    assert "they have 1 of Should-Know's 4 tasks" in said
+    assert "The export of Rating is older than the others" in said
+
+
+def test_a_corpuss_verdicts_stay_with_the_outputs_that_they_were_given_to(knowns, tmp_path):
+    rows = [("complex", "failed", "harmed"), ("One big dog.", "true", "true"), ("Two big dogs.", "false", "false")]
+    corpus = write_rows(tmp_path / "pairs.csv", rows)
+    for name, text in (("old", "A dog.\nTwo dogs.\n"), ("new", "One large dog.\nTwo dogs.\n")):
+        (tmp_path / f"{name}.txt").write_text(text)
+    outputs = {
+        name: ("--valid-simple", tmp_path / f"{name}.txt", "--test-simple", tmp_path / f"{name}.txt")
+        for name in ("old", "new")
+    }
+    knowns("init", tmp_path / "old", "--valid", corpus, "--test", corpus, *outputs["old"])
+    knowns("prepare", tmp_path / "old")
+
+    def marked(name, *options):
+        knowns("init", tmp_path / name, "--from", tmp_path / "old", *options)
+        return [(pair.failed, pair.harmed) for pair in StudyFolder.open(tmp_path / name).pairs("test")]
+
+    assert marked("same") == [(True, True), (False, False)]
+    assert marked("next", *outputs["new"]) == [(None, None), (False, None)]
+
+
+@pytest.mark.slow
+def test_an_exclusion_and_its_end_reach_inherited_votes(pushed, knowns, tmp_path):
+    old = pushed(annotators=1)
+    kept, dropped = old.person(), old.person()
+    for person in (kept, dropped):
+        person.answer_next(old.really, ticks())
+    knowns("team", "exclude", old.folder, dropped.email)
+    knowns("export", old.folder)
+    knowns("init", new := tmp_path / "new", "--from", old.folder)
+    knowns("prepare", new)
+    pushed(new)
+    knowns("team", "restore", new, dropped.email)
+    knowns("team", "exclude", new, kept.email)
+    knowns("prepare", new)
+    assert list(tasks(new, "really-know")) == ["v1", "v3", "t1"]
+    knowns("analyze", new)
+    assert [(row["annotator"], row["reason"]) for row in read_rows(new / "results/rejected.csv")] == [
+        (kept.email, "the annotator was excluded")
+    ]

@@ -15,7 +15,7 @@ ALLOWED = {
     r"/api/dm/(columns/|project/|actions/|views(/N)?(/|\.json))"
     r"|/api/(tasks/|ml/|users(/|\.json)|label_links(/N)?(/|\.json)|jwt/settings|token/(refresh/|blacklist/)?)"
     r"|/api/current-user/(token|whoami|product-tour|hotkeys/|reset-token/)|"
-    r"/api/tasks/N/(annotations/|(annotations/N/)?drafts)",
+    r"/api/tasks/N/(annotations/|(annotations/N/)?drafts)|/knowns/(join/N|leave/|api/projects/N/me)",
     "POST": r"/user/(login|signup)/|/__lsa/|/api/token/(refresh/|blacklist/)?|/api/current-user/reset-token/",
     "PATCH": r"/api/current-user/(product-tour|hotkeys/)|/api/users(/|\.json)",
     "PUT": "",

@@ -234,16 +234,25 @@ def test_a_bad_row_is_refused_with_its_cause(up, row, cause):
     assert cause in response.text
 
 
-def test_another_project_works_as_on_a_stock_server(up):
-    config = '<View><Text name="t" value="$text"/><Choices name="c" toName="t"><Choice value="a"/></Choices></View>'
-    project = up.manager.post("/api/projects", title="Unrelated", label_config=config)["id"]
-    up.manager.http.post(f"/api/projects/{project}/import", json=[{"text": "one"}, {"text": "one"}]).raise_for_status()
-    for person in (up.manager, up.person()):
-        person.submit(
-            person.next(project)["id"],
-            [{"from_name": "c", "to_name": "t", "type": "choices", "value": {"choices": ["a"]}}],
-            lead_time=7,
-        )
-    tasks = up.manager.get(f"/api/projects/{project}/export", exportType="JSON")
-    assert [(task["data"], task["annotations"][0]["lead_time"]) for task in tasks] == [({"text": "one"}, 7)] * 2
-    assert not [action for action in up.manager.get("/api/dm/actions", project=project) if "knowns" in action["id"]]
+def test_the_reason_for_no_task_is_the_real_one_and_leads_on(pushed):
+    study = pushed(annotators=1)
+    first, second = study.person(), study.person()
+    for _ in range(3):
+        first.answer_next(study.really, ticks())
+    held = first.next(study.really)["id"]
+    reply = second.ask_next(study.really).json()
+    assert reply["detail"].startswith("Other people are working")
+    assert reply["link"]["url"] == f"/projects/{study.should}/data?labeling=1"
+    first.submit(held, [], was_cancelled=True)
+    assert first.ask_next(study.really).json()["detail"].startswith("You have answered or skipped")
+    second.answer_next(study.really, ticks())
+    assert first.ask_next(study.really).json()["detail"].startswith("All tasks of this project are done")
+
+
+def test_a_task_with_only_rejected_answers_is_given_up_and_not_complete(pushed):
+    study = pushed(annotators=1, min_seconds=600, cap=1)
+    people = [study.person() for _ in range(3)]
+    assert {person.answer_next(study.really, ANSWER)["data"]["id"] for person in people} == {"v1"}
+    [project] = [found for found in study.status()["projects"] if found["id"] == study.really]
+    assert (project["complete"], project["given_up"]) == (0, 1)
+    assert people[0].next(study.really)["data"]["id"] == "v2"  # an unpaid answer uses up no cap

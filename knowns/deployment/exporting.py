@@ -1,0 +1,51 @@
+"""Pulling a study's answers from its Label Studio."""
+
+from collections.abc import Iterable
+from contextlib import ExitStack
+from datetime import UTC, datetime
+from pathlib import Path
+
+from converters.errors import InputError, note
+from converters.io.files import replacing, write_json
+from converters.studio.client import Studio, StudioError
+from converters.studio.exports import PROJECTS, current_exports
+from converters.studio.snapshots import Snapshot, export_files, snapshot_name
+from knowns.deployment.connection import recall
+from knowns.deployment.projects import note_unsent_settings
+from knowns.study.answers import standing
+from knowns.study.folder import StudyFolder
+from knowns.study.selection import LOADED_PROJECTS
+
+
+def export(study: StudyFolder, studio: Studio) -> list[Path]:
+    """Every project whole. No file appears until all are here."""
+    if not (found := studio.find(study.id, recall(study).projects)):
+        raise StudioError(f"The Label Studio at {studio.url} has no project of this study.")
+    earlier, now = export_files([study.exports]) if study.exports.is_dir() else [], datetime.now(UTC)
+    paths = {study.exports / snapshot_name(project.kind, project.origin, now): project for project in found}
+    with ExitStack() as stack:
+        for path, project in paths.items():
+            studio.export(project.id, stack.enter_context(replacing(path)))
+    pull_standing(study, studio)
+    note_unsent_settings(study, studio)
+
+    expected = {*LOADED_PROJECTS, *(Snapshot.at(path).kind for path in earlier)} - {project.kind for project in found}
+    for name in (name for kind, name in PROJECTS.items() if kind in expected):
+        note(f"The server has no {name} project of this study. What was exported from it earlier still counts.")
+    if deleted := len((before := _annotations(earlier)) and before - _annotations([*earlier, *paths])):
+        note(f"{deleted} annotations of earlier exports have been deleted on the server, and no longer count.")
+    return list(paths)
+
+
+def pull_standing(study: StudyFolder, studio: Studio) -> None:
+    """Who is excluded holds for inherited answers too, which the server does not have."""
+    if studio.has_plugin():
+        write_json(study.standing, standing(study) | studio.registered(study.id)["excluded"])
+
+
+def _annotations(paths: Iterable[Path]) -> set[str]:
+    try:
+        tasks = [task for _, tasks in current_exports(paths) for task in tasks]
+    except InputError:  # a file that does not belong there is for the analysis to name
+        return set()
+    return {f"{found.get('id')} {found.get('created_at')}" for task in tasks for found in task.get("annotations") or ()}
