@@ -63,7 +63,7 @@ function onStored(stored, sent) {
 }
 
 function onRefused(sent, { isFinal }) {
-  if (isFinal) afterwards(editor.labelStream ? goOn : () => load(editor.task.id, "auto"));
+  if (isFinal) afterwards(editor.labelStream ? goOn : showStored);
   else if (sent.draft_id) answer().setDraftId(sent.draft_id); // the editor has let go of it
 }
 
@@ -77,15 +77,16 @@ function afterwards(act) {
 }
 
 /** Afresh: the editor would merge what it shows into the task that it loads. */
-function load(task, annotation) {
+function showStored() {
+  const { id } = editor.task;
   editor.task = null;
-  return editor.loadTask(task, annotation, true);
+  editor.loadTask(id, "auto", true);
 }
 
 function goOn() {
   if (last) last.isOpen = false;
   offerBack();
-  return load();
+  editor.loadTask();
 }
 
 function offerBack() {
@@ -101,5 +102,5 @@ addEventListener("click", async (event) => {
   last.isOpen = true;
   offerBack();
   if (!editor.lsf.noTask) await editor.saveDraft();
-  load(last.task, last.id);
+  editor.loadTask(last.task, last.id, true);
 });

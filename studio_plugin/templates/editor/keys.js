@@ -2,7 +2,7 @@
 
 const SCALES = ["fluency", "simplicity", "adequacy"];
 const isTyping = (event) => event.target.matches?.("input:not([type=checkbox], [type=radio]), textarea");
-const hasDialog = () => [...document.querySelectorAll(".lsf-modal-ls, .ant-modal")].some((found) => found.offsetParent || found.getClientRects().length);
+const hasDialog = () => [...document.querySelectorAll(".lsf-modal-ls, .ant-modal")].some((box) => box.getClientRects().length);
 
 /** By its code, as the editor reads keys, so that the digits work on any layout. */
 function keyName({ keyCode, shiftKey }) {
@@ -13,18 +13,24 @@ function keyName({ keyCode, shiftKey }) {
 
 function submit() {
   document.activeElement.blur(); // which saves a rule that is being edited
-  document.querySelector("button[name=submit]")?.click();
+  const button = document.querySelector("button[name=submit]");
+  if (button?.disabled && isChanging()) element("back").click(); // nothing was changed
+  else button?.click();
 }
+
+const skip = () => document.querySelector("button[aria-label=skip-task]")?.click();
+const nothing = () => {};
 
 /** The question that the next digit answers. The page's style marks it. */
 function goToScale(name) {
   document.documentElement.dataset.knownsScale = name ?? "";
 }
 
+const goToOpenScale = () => goToScale(SCALES.find((name) => !control(name)?.rating));
+
 function rate(mark) {
-  const scale = control(document.documentElement.dataset.knownsScale);
-  scale?.setRating(mark);
-  goToScale(SCALES.find((name) => !control(name).rating));
+  control(document.documentElement.dataset.knownsScale)?.setRating(mark);
+  goToOpenScale();
 }
 
 /** What a letter or a digit does, if anything. */
@@ -42,15 +48,18 @@ function action(key) {
   });
 }
 
+function actionOf(event) {
+  const isChord = event.ctrlKey || event.metaKey || event.altKey, key = !isChord && keyName(event);
+  const command = (event.ctrlKey || event.metaKey) && { Enter: submit, " ": skip }[event.key];
+  if (hasDialog()) return (command || key) && nothing;
+  if (command) return command;
+  if (isTyping(event)) return event.key === "Escape" && (() => event.target.blur());
+  if (event.key === "Escape") return !element("message").hidden && (() => say());
+  return key && action(key);
+}
+
 addEventListener("keydown", (event) => {
-  if (!editor) return;
-  const isChord = event.ctrlKey || event.metaKey || event.altKey;
-  let act;
-  if (hasDialog()) act = (keyName(event) && !isChord) || (isChord && event.key === "Enter") ? () => {} : null;
-  else if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) act = submit;
-  else if (event.key === "Escape" && isTyping(event)) act = () => event.target.blur();
-  else if (event.key === "Escape" && !element("message").hidden) act = () => say();
-  else if (!isChord && !isTyping(event) && keyName(event)) act = action(keyName(event));
+  const act = editor && actionOf(event);
   if (!act) return;
   event.preventDefault();
   event.stopPropagation();
@@ -61,5 +70,5 @@ addEventListener("keydown", (event) => {
 document.documentElement.addEventListener("keydown", (event) => editor && event.key === "Enter" && event.stopPropagation());
 
 addEventListener("click", (event) => {
-  if (editor && event.target.closest?.(".k-marks")) setTimeout(() => goToScale(SCALES.find((name) => !control(name).rating)));
+  if (editor && event.target.closest?.(".k-marks")) setTimeout(goToOpenScale);
 });
