@@ -21,13 +21,11 @@ from shared_data import DATA, KNOWNS
 sys.path.append(str(Path(__file__).parents[1] / "tests/support"))
 from editor import LAPTOP, Editor, launch
 from making import T5_SMALL, write_rows
-from servers import OWNER, Person, answers, free_port, running, studio_environment
+from servers import OWNER, Person, answers, free_port, running, studio_environment, write_checks
 
-from converters.io.files import read_json, write_json
+from converters.io.files import read_json
 from converters.studio.client import Studio
-from converters.studio.exports import task_side
 from knowns.study.folder import StudyFolder
-from label_configs.tasks import check_task
 
 SHOWN = ("really-know", "should-know", "rating", "check")
 COLUMNS = {
@@ -46,8 +44,7 @@ def prepare(folder: Path, pairs: int) -> None:
     settings = folder / "study.toml"
     settings.write_text(settings.read_text().replace("pass_mark = 0.9", "pass_mark = 0"))
     subprocess.run([KNOWNS, "prepare", folder], check=True)
-    sides = map(task_side, read_json(folder / "tasks/really-know.json"))
-    write_json(folder / "tasks/check.json", [check_task(side) for side in sides])
+    write_checks(folder, *(task["data"]["id"] for task in read_json(folder / "tasks/really-know.json")))
 
 
 def measure(editor: Editor, project: int) -> str:

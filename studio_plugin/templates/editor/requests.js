@@ -12,7 +12,9 @@ window.fetch = async (address, options = {}) => {
   const response = await sender(String(address), options.method ?? "GET")(address, options);
   if (response.ok && /\/api\/(dm\/actions|tasks|annotations|projects\/\d+\/(re)?import)/.test(address)) {
     const body = await bodyOf(response.clone());
-    if (body.knowns?.notice) say(body.knowns.notice, "good", body.knowns.link);
+    // What comes with the next task must not hide the word on the last answer.
+    const mustWait = /id=next_task/.test(address) && !element("message").hidden;
+    if (body.knowns?.notice && !mustWait) say(body.knowns.notice, "good", body.knowns.link);
     reloadIfPreparedSince(body);
   }
   return response;

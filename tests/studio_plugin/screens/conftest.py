@@ -1,19 +1,15 @@
-import json
-
 import pytest
+from servers import write_checks
 
-from converters.studio.exports import read_exports, task_side
-from label_configs.tasks import check_task
+from converters.studio.exports import read_exports
 
 
 @pytest.fixture
-def study(pushed, copy_of_prepared):
-    """Makes a study on the server in which every output also has a Check."""
+def study(pushed):
+    """Makes a study on the server, with a Check of each pair that is named."""
 
-    def push(**values):
-        folder = copy_of_prepared(**{"min_seconds": 0, "min_check_seconds": 0, "pass_mark": 0} | values)
-        sides = map(task_side, json.loads((folder / "tasks/really-know.json").read_text()))
-        (folder / "tasks/check.json").write_text(json.dumps([check_task(side) for side in sides]))
+    def push(*checks, **values):
+        write_checks(folder := pushed.copy(**{"min_check_seconds": 0} | values), *checks)
         return pushed(folder)
 
     return push

@@ -148,15 +148,9 @@ def test_the_controls_of_a_rules_task(study, at_work, failures, exported):
     }
 
 
-def test_the_controls_of_rating_and_check(study, at_work, failures, exported):
-    browser = at_work(server := study(), "rating")
+def test_the_controls_of_check_and_rating(study, at_work, failures, exported):
+    browser = at_work(server := study("v1", "v2", "v3"), "check")
     failures(page := browser.page)
-    assert controls(browser) == IN_EVERY_TASK | {SKIP, "a mark"}
-    for control in page.locator(".ant-rate [role=radio], .lsf-choice input").all():
-        control.click()
-    browser.submit()
-
-    browser.start_stream(server.projects["check"])
     assert controls(browser) == IN_EVERY_TASK | {SKIP}
     for box in page.locator(".lsf-choice input").all():
         box.click()
@@ -171,6 +165,12 @@ def test_the_controls_of_rating_and_check(study, at_work, failures, exported):
     browser.tick("No, it is lost")
     browser.select(None, 0, "Tickets")
     browser.tick("Yes")
+    browser.submit()
+
+    browser.start_stream(server.projects["rating"])
+    assert controls(browser) == IN_EVERY_TASK | {SKIP, "a mark"}
+    for control in page.locator(".ant-rate [role=radio], .lsf-choice input").all():
+        control.click()
     browser.submit()
 
     answers = exported(server)

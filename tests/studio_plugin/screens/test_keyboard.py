@@ -98,7 +98,7 @@ def test_rating(study, editor, exported):
 
 
 def test_check_from_its_training_on(study, editor, exported):
-    browser = enter(editor, server := study(pass_mark=0.9), "check")
+    browser = enter(editor, server := study("v1", "v2", "v3", pass_mark=0.9), "check")
     browser.submit("k")
     browser.submit("k")
     expect(browser.page.locator(".k-feedback")).to_contain_text("the advice is the opposite")

@@ -13,7 +13,8 @@ def rules(answers):
 
 
 def test_an_answer_that_is_too_fast_is_called_so_at_once(study, at_work):
-    browser = at_work(study(min_seconds=600), "really-know")
+    browser = at_work(study("v1", min_seconds=600), "really-know")
+    expect(browser.notice.get_by_role("link", name="Go to Check")).to_be_visible()
     browser.tick(BOUGHT)
     browser.submit()
     expect(browser.notice).to_contain_text("does not count and is not paid: it took under 600 seconds")
