@@ -12,9 +12,12 @@
     <Header value="If not, tick the change that did it."/>
     <View className="k-rows">
       <Choices name="changes" toName="sentences" value="$changes" choice="multiple"/>
-      <Choices name="whole" toName="sentences" choice="multiple">
-        {{ choice("No one change: it is the text as a whole", "h", "whole") }}
-      </Choices>
+      {# Label Studio's schema refuses a list of one beside a list from the task, so it has a view of its own. #}
+      <View style="display: contents">
+        <Choices name="whole" toName="sentences" choice="multiple">
+          {{ choice("No one change: it is the text as a whole", "h", "whole") }}
+        </Choices>
+      </View>
     </View>
   </View>
   <View className="k-words" visibleWhen="choice-selected" whenTagName="meaning" whenChoiceValue="lost">
