@@ -48,10 +48,13 @@ def matched(first: Outputs, second: Outputs) -> dict[PairKey, PairKey]:
     """For each of the first's outputs, the second's for the same source, whatever the ids, splits and order.
 
     Where a source has several outputs, equal ones go together, then those with one id, and then the rest in turn.
+    Each split is tried by itself first.
     """
     ours, theirs = (_by_source(found) for found in (first, second))
     likenesses: list[Callable[[Side], Hashable]] = [
         lambda side: (side.pair_key, wording(side.simple)),
+        lambda side: (side.split, wording(side.simple)),
+        lambda side: side.pair_key,
         lambda side: wording(side.simple),
         lambda side: side.id,
         lambda side: None,

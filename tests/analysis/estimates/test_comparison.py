@@ -96,6 +96,17 @@ def test_several_outputs_for_one_source_meet_their_equals():
     assert compare(first, second, PROTOCOL).same == 2
 
 
+def test_one_file_as_both_splits_counts_once_and_hides_no_new_output():
+    def with_valid(test, valid):
+        sides = [side.model_copy(update={"split": "valid"}) for side in valid.sides.values()]
+        return replace(test, sides={side.key: side for side in sides} | test.sides)
+
+    old, new = system(20, range(3)), system(20, verb="came")
+    for second in (with_valid(new, new), with_valid(new, old)):
+        found = compare(with_valid(old, old), second, PROTOCOL)
+        assert (found.pairs, found.same, len(found.outputs)) == (20, 0, 3)
+
+
 def test_a_system_that_copies_wins_with_a_warning():
     copier = system(100)
     copier = replace(copier, sides={k: s.model_copy(update={"simple": s.complex}) for k, s in copier.sides.items()})
