@@ -81,29 +81,34 @@ def _projects(study: StudyFolder, studio: Studio, kinds: list[Project]) -> dict[
     """Makes those that are missing. Label Studio lists the newest first, so Check is made last."""
     found = {project.kind: project for project in studio.find(study.id, recall(study).projects)}
     for kind in reversed(kinds):
-        if kind not in found:
-            made = studio.call("POST", "/api/projects/", json=_description(study, kind))
-            found[kind] = StudyProject(kind, Origin.of_project(made))
-        keep(study, projects=recall(study).projects | {str(found[kind].origin): kind})
-        _bring_up_to_date(study, studio, found[kind])
+        if kind in found:
+            written = _bring_up_to_date(study, studio, found[kind])
+        else:
+            written = studio.call("POST", "/api/projects/", json=_description(study, kind))
+            found[kind] = StudyProject(kind, Origin.of_project(written))
+        loading, origin = recall(study), found[kind].origin
+        shown = {f"{origin} {field}": digest(written[field]) for field in _SHOWN_TO_PEOPLE if field in written}
+        keep(study, projects=loading.projects | {str(origin): kind}, interfaces=loading.interfaces | shown)
     return {kind: project.id for kind, project in found.items()}
 
 
-def _bring_up_to_date(study: StudyFolder, studio: Studio, project: StudyProject) -> None:
-    """An interface or instructions that a manager has edited stay. Where that cannot be told, a copy is kept."""
+def _bring_up_to_date(study: StudyFolder, studio: Studio, project: StudyProject) -> dict[str, Any]:
+    """An interface or instructions that a manager has edited stay. Where that cannot be told, a copy is kept.
+
+    Returns the fields that were written, as the server holds them.
+    """
     path, wanted, left = f"/api/projects/{project.id}/", _description(study, project.kind), recall(study).interfaces
-    held, changes = studio.call("GET", path), {"maximum_annotations": wanted["maximum_annotations"]}
+    held, fields = studio.call("GET", path), ["maximum_annotations"]
     for field, name in _SHOWN_TO_PEOPLE.items():
-        text, ours = (held.get(field) or "").strip(), left.get(f"{project.origin} {field}")
-        if ours not in (None, digest(text)) and text:
+        text, ours = held.get(field) or "", left.get(f"{project.origin} {field}")
+        if text and ours not in (None, digest(text)):
             note(f"{PROJECTS[project.kind]} keeps the {name} as edited in Label Studio.")
             continue
-        if ours is None and text != wanted[field].strip():
+        if text and ours is None:
             write_text(study.studio / "replaced" / f"{project.kind}-{project.origin}-{name}.txt", text)
-        changes[field] = wanted[field]
-    held = studio.call("PATCH", path, json=changes)
-    written = {f"{project.origin} {f}": digest((held.get(f) or "").strip()) for f in _SHOWN_TO_PEOPLE if f in changes}
-    keep(study, interfaces=left | written)
+        fields.append(field)
+    held = studio.call("PATCH", path, json={field: wanted[field] for field in fields})
+    return {field: held.get(field) for field in fields}
 
 
 def _follow_the_plan(studio: Studio, project_id: int, pairs: list[tuple[str, str]], dropped: int) -> None:
