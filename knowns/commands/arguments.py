@@ -28,7 +28,7 @@ def _text(given: str | None) -> str | None:
 
 Folder = Annotated[Path, Argument(metavar="DIR", help="The study's folder.")]
 Corpus = Annotated[
-    Path | None, Argument(metavar="CORPUS", help="A CSV, TSV, JSON, JSON Lines or xlsx file, or an ASSET-style prefix.")
+    Path | None, Argument(metavar="CORPUS", help="A CSV, TSV, JSON, Parquet or xlsx table, or an ASSET-style prefix.")
 ]
 Complex = Annotated[Path | None, Option("--complex", help="Complex sentences, one a line, in place of CORPUS.")]
 Simple = Annotated[Path | None, Option("--simple", help="The model's outputs, one a line.")]

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from copy import deepcopy
+from inspect import signature
 from typing import Any, NamedTuple
 
 import torch
@@ -142,12 +143,14 @@ class DecoderOnlyPass(ForcedPass):
 
         if cache := deepcopy(self._cache):
             cache.batch_repeat_interleave(len(self.examples))
+            is_renamed = "cache" in signature(self.model.forward).parameters  # within transformers 5
+            options["cache" if is_renamed else "past_key_values"] = cache
         head = self.model.get_output_embeddings()
         with (
             self.embedding.register_forward_hook(swap),
             head.register_forward_pre_hook(lambda _, states: states[0][None, self.rows, self._writing]),
         ):
-            return self.model(input_ids=self._ids, past_key_values=cache, use_cache=cache is not None, **options)
+            return self.model(input_ids=self._ids, use_cache=cache is not None, **options)
 
     def attention(self) -> torch.Tensor:
         return _mean(self.run(self.embeddings(), output_attentions=True).attentions)[self.rows, self._writing]

@@ -73,7 +73,8 @@ class Chat:
 
     def _failure(self, error: Any) -> Output:
         status, body = error.status_code, error.body
-        cause = self._without_key(str(body.get("message", body) if isinstance(body, dict) else body or ""))[:300]
+        said = body.get("message") or body.get("detail") if isinstance(body, dict) else None
+        cause = self._without_key(str(said or body or "no reason given"))[:300]
         if status in (401, 403):
             raise self._stop(f"refused the key in {KEY_VARIABLE} (status {status})") from None
         if status in (404, 405) or (status < 500 and _NO_SUCH_MODEL.search(str(body))):
@@ -83,7 +84,7 @@ class Chat:
         return Output(problem=f"the endpoint gave status {status} ({cause})", may_pass=True)
 
     def _stop(self, cause: str) -> KnownsError:
-        return KnownsError(self._without_key(f"The endpoint {self.url} {cause}. Its answers so far are kept."))
+        return KnownsError(self._without_key(f"The endpoint {self.url} {cause}. Any answers so far are kept."))
 
     def _without_key(self, text: str) -> str:
         """A server may quote it. A placeholder such as `x` is no secret, and would be found everywhere."""

@@ -74,13 +74,12 @@ class DecoderOnly(LocalModel):
     @torch.no_grad()
     def having_read(self, ids: tuple[int, ...]) -> Any:
         """The model's cache after these pieces. None if it keeps anything but all their keys and values."""
-        from transformers import DynamicLayer
+        from transformers import DynamicCache, DynamicLayer
 
         if ids and ids not in self._read:
-            cache = self.model.base_model(torch.tensor([ids], device=self.model.device), use_cache=True).get(
-                "past_key_values"
-            )
-            is_plain = hasattr(cache, "layers") and all(type(layer) is DynamicLayer for layer in cache.layers)
+            output = self.model.base_model(torch.tensor([ids], device=self.model.device), use_cache=True)
+            cache = next((part for part in output.values() if type(part) is DynamicCache), None)
+            is_plain = cache is not None and all(type(layer) is DynamicLayer for layer in cache.layers)
             self._read.clear()
             self._read[ids] = cache if is_plain else None
         return self._read.get(ids)

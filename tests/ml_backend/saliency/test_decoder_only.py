@@ -61,6 +61,7 @@ def by_definition(name, simplifier, pair, method):
 def test_equal_to_captum_and_only_the_sentence_ranks(root, monkeypatch, family, prompt, method):
     monkeypatch.setattr(methods, "INTEGRATION_STEPS", (50,))
     simplifier = DecoderOnly.load(tiny(family, root), prompt, "cpu")
+    assert (simplifier.having_read((1, 2)) is None) == (family == "gemma")  # whose window slides
     for pair, table in zip(PAIRS, saliency(simplifier, PAIRS, method, ranked=None), strict=True):
         found = [{source.span: source.score for source in row.ranked} for row in table]
         assert found == by_definition(tiny(family, root), simplifier, pair, method)
