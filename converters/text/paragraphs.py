@@ -1,0 +1,157 @@
+"""Cutting a paragraph and its rewriting into units: runs of sentences that say the same thing."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby, product
+from typing import NamedTuple
+
+from converters.text.words import Span, sentences, words
+
+_LONG_FOR_TWO_SENTENCES = 400
+_MOST_SENTENCES = 5
+"""On either side of a unit."""
+_LEAST_SHARE = 0.2
+"""Of the smaller sentence's weight, for two sentences to be linked. A lone word needs twice that to join a unit."""
+_STEM = 5
+_LIGHT = re.compile(
+    r"an?|the|and|or|but|of|to|in|on|at|by|for|with|from|as|that|th[eo]se|this|which|who|it|its|s?he|his|her|they|their"
+    r"|them|is|are|was|were|be|been|ha[sd]|have|do|does|did|will|would|can|there|not|also|i|we|you"
+)
+
+
+class Passage(NamedTuple):
+    """A unit's place in both texts. A sentence that was dropped or added has an empty span where it would stand."""
+
+    old: Span
+    new: Span
+
+
+class _Runs(NamedTuple):
+    old: range
+    new: range
+
+
+def is_paragraph(source: str) -> bool:
+    count = len(sentence_spans(source))
+    return count > 2 or (count == 2 and len(source) > _LONG_FOR_TWO_SENTENCES)
+
+
+@lru_cache(maxsize=256)
+def sentence_spans(text: str) -> tuple[Span, ...]:
+    """A blank line or a list's next item ends a sentence too. A line that was only wrapped does not."""
+    spans, end = [], 0
+    for block in re.split(r"\n\s*\n|\n(?=\s*(?:[-*•]|\d+[.)])\s)", text):
+        pending: int | None = None
+        for sentence in filter(None, sentences(block)):
+            start = text.index(sentence, end)
+            end = start + len(sentence)
+            pending = start if pending is None else pending
+            if not re.fullmatch(r"\W*\d*\W*", sentence):  # the number of a list's item is no sentence
+                spans.append((pending, end))
+                pending = None
+        spans += [] if pending is None else [(pending, end)]
+    return tuple(spans)
+
+
+def passages(source: str, output: str) -> list[Passage]:
+    """Every sentence of both texts is in just one. They come in the source's order, wherever the output has them."""
+    old, new = sentence_spans(source), sentence_spans(output)
+    units = _linked(_stems(source, old), _stems(output, new))
+    units += _reworded(units, len(old), len(new))
+    found = [Passage(_span(old, unit.old), _span(new, unit.new)) for unit in units]
+    dropped = [Passage(span, _anchor(span, found, 0)) for span in _outside(old, [unit.old for unit in units])]
+    added = [Passage(_anchor(span, found, 1), span) for span in _outside(new, [unit.new for unit in units])]
+    return sorted(found + dropped + added)
+
+
+def context(text: str, span: Span, wanted: str) -> str:
+    """A span with the sentence before it, where a pronoun finds its name, and two that have most of `wanted`'s rest."""
+    spans = sentence_spans(text)
+    inside = [number for number, (start, end) in enumerate(spans) if span[0] <= start and end <= span[1]]
+    chosen = {*inside, *[number for number, (_, end) in enumerate(spans) if end <= span[0]][-1:]}
+    stems, [missing] = _stems(text, spans), _stems(wanted, ((0, len(wanted)),))
+    near = sorted(range(len(spans)), key=lambda number: abs(spans[number][0] - span[0]))
+    for _ in range(2):
+        missing = missing.difference(*(stems[number] for number in chosen))
+        best = max(near, key=lambda number: len(missing & stems[number]), default=None)
+        chosen |= {best} if best is not None and missing & stems[best] else set()
+    return " ".join(text[slice(*spans[number])] for number in sorted(chosen))
+
+
+@lru_cache(maxsize=16)
+def _stems(text: str, spans: tuple[Span, ...]) -> list[frozenset[str]]:
+    keys = ([word.key for word in words(text[slice(*span)])] for span in spans)
+    return [frozenset([key[:_STEM] for key in some if not _LIGHT.fullmatch(key)] or some) for some in keys]
+
+
+def _linked(old: list[frozenset[str]], new: list[frozenset[str]]) -> list[_Runs]:
+    """The likest sentences are linked first. A later link counts only words that no earlier one accounts for."""
+    frequency = Counter(stem for stems in (*old, *new) for stem in stems)
+
+    def weight(stems: frozenset[str]) -> float:
+        return sum(frequency[stem] ** -0.5 for stem in sorted(stems))
+
+    old_weights, new_weights = ([weight(stems) for stems in side] for side in (old, new))
+
+    def rank(link: tuple[int, int]) -> tuple[float, float]:
+        i, j = link
+        return -weight(old[i] & new[j]) / (old_weights[i] + new_weights[j]), abs(i / len(old) - j / len(new))
+
+    links = sorted(((i, j) for i, j in product(range(len(old)), range(len(new))) if old[i] & new[j]), key=rank)
+    old_left, new_left = list(old), list(new)
+    by_old: dict[int, _Runs] = {}
+    by_new: dict[int, _Runs] = {}
+    for i, j in links * 2:  # the third part of a split can only join once the second has
+        if not (shared := old_left[i] & new_left[j]):
+            continue
+        parts = {by_old.get(i), by_new.get(j)} - {None}
+        share = weight(shared) / min(old_weights[i], new_weights[j])
+        if share < _LEAST_SHARE * (2 if parts and len(shared) < 2 else 1):
+            continue
+        if joined := _joined([_Runs(range(i, i + 1), range(j, j + 1)), *filter(None, parts)]):
+            by_old |= dict.fromkeys(joined.old, joined)
+            by_new |= dict.fromkeys(joined.new, joined)
+            old_left[i], new_left[j] = old_left[i] - shared, new_left[j] - shared
+    return list(dict.fromkeys(by_old.values()))
+
+
+def _joined(parts: Sequence[_Runs]) -> _Runs | None:
+    """As one, if they leave no gap on either side."""
+    sides = [sorted({number for part in parts for number in part[side]}) for side in (0, 1)]
+    runs = [range(numbers[0], numbers[-1] + 1) for numbers in sides]
+    fits = all(len(run) == len(numbers) <= _MOST_SENTENCES for run, numbers in zip(runs, sides, strict=True))
+    return _Runs(*runs) if fits else None
+
+
+def _reworded(units: Sequence[_Runs], old_count: int, new_count: int) -> list[_Runs]:
+    """Sentences with no word in common that stand in the same place: after the same unit, or at the start."""
+    old_gaps = {gap.start: gap for gap in _gaps(old_count, [unit.old for unit in units])}
+    new_gaps = {gap.start: gap for gap in _gaps(new_count, [unit.new for unit in units])}
+    starts = [(0, 0), *((unit.old.stop, unit.new.stop) for unit in units)]
+    facing = (_Runs(old_gaps[i], new_gaps[j]) for i, j in starts if i in old_gaps and j in new_gaps)
+    return [runs for runs in facing if max(map(len, runs)) <= _MOST_SENTENCES]
+
+
+def _gaps(count: int, runs: Sequence[range]) -> Iterator[range]:
+    taken = {number for run in runs for number in run}
+    for is_taken, group in groupby(range(count), key=taken.__contains__):
+        if not is_taken:
+            numbers = list(group)
+            yield range(numbers[0], numbers[-1] + 1)
+
+
+def _outside(spans: Sequence[Span], runs: Sequence[range]) -> list[Span]:
+    return [spans[number] for gap in _gaps(len(spans), runs) for number in gap]
+
+
+def _span(spans: Sequence[Span], run: range) -> Span:
+    return spans[run[0]][0], spans[run[-1]][1]
+
+
+def _anchor(span: Span, found: Sequence[Passage], side: int) -> Span:
+    """In the other text, just after the unit that comes before it in its own."""
+    before = max((each for each in found if each[side] < span), key=lambda each: each[side], default=None)
+    at = before[1 - side][1] if before else 0
+    return at, at
