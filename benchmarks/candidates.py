@@ -1,6 +1,6 @@
-"""The candidates against `gold/edits.jsonl`, cross-validated by sentence.
+"""The candidates against the edits that people marked, cross-validated by sentence.
 
-`--fit` then saves the ranker, fitted on all.
+`--fit` then saves the ranker, fitted on all. `--speed` only times `knowns explain`, and repeated words.
 """
 
 import json
@@ -12,8 +12,9 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from ranker_fitting import example, fit, score_edits
-from shared_data import DATA, KNOWNS, RULE_FILES
+from edit_matching import scores
+from ranker_fitting import example, fit
+from shared_data import DATA, KNOWNS, RULE_FILES, gold_rows
 
 from ml_backend.candidates import ranking, thesis
 from ml_backend.candidates.alignment import Alignment, Sentence
@@ -27,11 +28,7 @@ GOLD = DATA / "gold/edits.jsonl"
 
 
 def scored(gold: list[dict], proposals: list[list]) -> dict:
-    rows = [
-        {"id": pair["id"], "candidates": [c.plain() for c in found]}
-        for pair, found in zip(gold, proposals, strict=True)
-    ]
-    return score_edits.score(gold, rows) | {"most_in_a_pair": max(map(len, proposals))}
+    return scores(gold, [[candidate.plain() for candidate in found] for found in proposals])
 
 
 def recurring(gold: list[dict], proposals: list[list], field: str) -> float:
@@ -57,38 +54,60 @@ def pairs_a_second(count: int, workers: int) -> float:
         return round(count / (time.perf_counter() - started), 1)
 
 
-def quality(gold: list[dict], save: bool) -> dict:
+def repeated_words() -> dict:
+    """How many times as long a pair takes as ordinary text does, each 2,000 characters long."""
+    parser, long = Parser(), gold_rows("salsa")[::40]
+    ordinary = tuple(" ".join(pair[side] for pair in long)[:2000] for side in ("complex", "simple"))
+    cases = {
+        "ordinary": ordinary,
+        "one_word": ("the " * 500, "the " * 499 + "end"),
+        "one_noun": ("dog " * 500, "dog cat " * 250),
+        "a_phrase": (("the dog saw a cat, " * 106)[:2000], ("a cat saw the dog " * 112)[:2000]),
+        "a_loop": (ordinary[0], ordinary[1][:200] + " of the people" * 128),
+    }
+    seconds = {}
+    for name, texts in cases.items():
+        started = time.process_time()
+        propose(*Sentence.of(parser.parse(texts), encoder()))
+        seconds[name] = time.process_time() - started
+    return {name: round(spent / seconds["ordinary"], 2) for name, spent in seconds.items()}
+
+
+def quality(save: bool) -> dict:
+    short, long = gold_rows("edits"), gold_rows("salsa")
+    gold = short + long
     parses = Parser().parse(sorted({pair[side] for pair in gold for side in ("complex", "simple")}))
     read = {sentence.parse.text: sentence for sentence in Sentence.of(parses, encoder())}
     pairs = [(read[pair["complex"]], read[pair["simple"]]) for pair in gold]
     examples = [example(pair, Alignment(*both)) for pair, both in zip(gold, pairs, strict=True)]
     sentences = sorted({pair["complex"] for pair in gold})
     folds = [sentences.index(pair["complex"]) % FOLDS for pair in gold]
-    rankers = [fit([e for e, fold in zip(examples, folds, strict=True) if e and fold != held]) for held in range(FOLDS)]
     if save:
         coefficients = {name: values.astype(np.float16) for name, values in fit([e for e in examples if e]).items()}
         np.savez_compressed(Path(ranking.__file__).with_name("ranker.npz"), **coefficients)
+    rankers = [fit([e for e, fold in zip(examples, folds, strict=True) if e and fold != held]) for held in range(FOLDS)]
 
-    indexes = [Index(path) for path in RULE_FILES]
-    backed, bare = (
-        [propose(*both, files, rankers[fold]) for both, fold in zip(pairs, folds, strict=True)]
-        for files in (indexes, [])
-    )
+    indexes, asset = [Index(path) for path in RULE_FILES], slice(len(short))
+    bare = [propose(*both, (), rankers[fold]) for both, fold in zip(pairs, folds, strict=True)]
+    backed = [propose(*both, indexes, rankers[fold]) for both, fold in zip(pairs[asset], folds[asset], strict=True)]
     published = [
-        [c for c in thesis.propose(old.parse, new.parse, (), indexes) if c.type == "lexical"] for old, new in pairs
+        [c for c in thesis.propose(old.parse, new.parse, (), indexes) if c.type == "lexical"]
+        for old, new in pairs[asset]
     ]
     return {
-        "with_ppdb": scored(gold, backed),
-        "without_ppdb": scored(gold, bare),
-        "thesis_lexical_recipe": scored(gold, published),
+        "with_ppdb": scored(short, backed),
+        "without_ppdb": scored(short, bare[asset]),
+        "thesis_lexical_recipe": scored(short, published),
+        "long_rewrites": scored(long, bare[len(short) :]),
         "backed_by_ppdb": round(np.mean([c.origin == "ppdb" for found in backed for c in found]), 3),
-        "recurring": {field: recurring(gold, backed, field) for field in ("rule", "lemmas", "pattern")},
+        "recurring": {field: recurring(short, backed, field) for field in ("rule", "lemmas", "pattern")},
     }
 
 
 if __name__ == "__main__":
-    marked = score_edits.read(GOLD)
     if "--speed" not in sys.argv:
-        print(json.dumps(quality(marked, save="--fit" in sys.argv), indent=1), flush=True)
+        print(json.dumps(quality(save="--fit" in sys.argv), indent=1), flush=True)
     if "--fit" not in sys.argv:
-        print(json.dumps({f"pairs_a_second_with_{n}_workers": pairs_a_second(len(marked), n) for n in (1, 2)}))
+        count = len(gold_rows("edits"))
+        print(json.dumps({f"pairs_a_second_with_{n}_workers": pairs_a_second(count, n) for n in (1, 2)}))
+        print(json.dumps({"repeated_words": repeated_words()}))

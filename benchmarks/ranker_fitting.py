@@ -1,19 +1,15 @@
 """Fitting the candidate ranker to edits that people marked. `candidates.py` cross-validates and saves it."""
 
-import sys
 from dataclasses import dataclass
 
 import numpy as np
 import torch
-from shared_data import DATA
+from edit_matching import likeness
 
 from ml_backend.candidates.alignment import Alignment
 from ml_backend.candidates.edits import possible_edits
 from ml_backend.candidates.features import features
 from ml_backend.candidates.ranking import Rivalry, network
-
-sys.path.append(str(DATA.parent / "tools"))
-import score_edits
 
 HIDDEN, EPOCHS, BATCH, DROPOUT, DECAY = 96, 8, 512, 0.3, 0.15
 
@@ -41,7 +37,7 @@ def example(pair: dict, alignment: Alignment) -> Example | None:
     ]
     targets = np.zeros((len(edits), 2), dtype=np.float32)
     for marked in pair["edits"]:
-        alike = np.array([score_edits.similarity(pair, marked, edit) for edit in spans])
+        alike = np.array([likeness(pair, marked, edit) for edit in spans])
         targets[alike >= 0.5, 1] = 1
         targets[alike.argmax(), 0] = alike.max() >= 0.5
     return Example(features(alignment, edits), Rivalry.of(alignment, edits), targets)

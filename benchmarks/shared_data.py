@@ -1,5 +1,6 @@
 """Where the benchmarks find the public data sets, which are not part of the project."""
 
+import json
 import os
 import sys
 from pathlib import Path
@@ -20,3 +21,7 @@ RULE_FILES = [
     )
 ]
 KNOWNS = str(Path(sys.executable).with_name("knowns"))
+
+
+def gold_rows(name: str) -> list[dict]:
+    return [json.loads(line) for line in (DATA / f"gold/{name}.jsonl").read_text(encoding="utf-8").split("\n") if line]

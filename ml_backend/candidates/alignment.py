@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import heapify, heappop, heappush
+from itertools import accumulate
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -51,6 +53,8 @@ class Alignment:
         self.old, self.new = old, new
         self.similarity = old.vectors @ new.vectors.transpose(0, 2, 1)
         """Cosines by layer, complex token and simple token."""
+        tenths = (1 + 4 * word + 5 * content for word, content in zip(old.parse.is_word, old.is_content, strict=True))
+        self._tenths_before, self._content_before = [0, *accumulate(tenths)], [0, *accumulate(old.is_content)]
         blocks = self._shared_blocks(min_content=1, taken=[])
         self.kept = self._in_order(blocks)
         self.moved = [block for block in blocks if block not in self.kept]
@@ -70,7 +74,7 @@ class Alignment:
         return dict(pairs), {new: old for old, new in pairs}
 
     def weight(self, block: Block) -> float:
-        return sum(0.1 + 0.4 * self.old.parse.is_word[i] + 0.5 * self.old.is_content[i] for i in block.old.tokens)
+        return (self._tenths_before[block.old.end] - self._tenths_before[block.old.start]) / 10
 
     def _gaps(self) -> list[tuple[Stretch, Stretch]]:
         ends = [(0, 0), *((block.old.end, block.new.end) for block in self.kept)]
@@ -85,12 +89,27 @@ class Alignment:
         free_new = set(new.tokens if new else range(len(self.new.parse))) - {j for b in taken for j in b.new.tokens}
         old_keys, new_keys = self.old.parse.keys, self.new.parse.keys
         equal = {(i, j) for i in free_old for j in free_new if old_keys[i] == new_keys[j]}
+        waiting = [self._ranked(run) for run in _runs(equal)]
+        heapify(waiting)
         found = []
-        while runs := [run for run in _runs(equal) if sum(self.old.is_content[slice(*run.old)]) >= min_content]:
-            best = max(runs, key=lambda run: (self.weight(run) + self.similarity[1, run.old.start, run.new.start], run))
-            found.append(best)
-            equal = {(i, j) for i, j in equal if i not in best.old.tokens and j not in best.new.tokens}
+        while waiting and free_old and free_new:
+            run = heappop(waiting)[-1]
+            if self._content_before[run.old.end] - self._content_before[run.old.start] < min_content:
+                continue
+            if free_old.issuperset(run.old.tokens) and free_new.issuperset(run.new.tokens):
+                found.append(run)
+                free_old.difference_update(run.old.tokens)
+                free_new.difference_update(run.new.tokens)
+            else:  # a better run took some of its tokens, and the rest try again
+                links = zip(run.old.tokens, run.new.tokens, strict=True)
+                for rest in _runs({(i, j) for i, j in links if i in free_old and j in free_new}):
+                    heappush(waiting, self._ranked(rest))
         return found
+
+    def _ranked(self, run: Block) -> tuple[float, int, int, Block]:
+        """In a heap's order: the best first, and of equals the latest."""
+        context = float(self.similarity[1, run.old.start, run.new.start])
+        return -self.weight(run) - context, -run.old.start, -run.new.start, run
 
     def _in_order(self, blocks: list[Block]) -> list[Block]:
         """The heaviest chain of blocks that rises in both sentences."""

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from converters.records.pairs import Kind
-from converters.text.words import sentence_ends
+from converters.text.words import overlaps, sentence_ends
 from ml_backend.candidates.alignment import Alignment, Block, Sentence
 from ml_backend.syntax.tree import NOWHERE, Stretch
 
-_LONGEST_SUBSTITUTION = 5
-_MOST_SUBSTITUTIONS = 160
+_LONGEST_SUBSTITUTION = 7
+_MOST_SUBSTITUTIONS = 300
 _MOST_STRETCHES = 150
 _NEVER_MOVE_ALONE = {"DT", "IN", "TO", "CC", ",", "."}
 _BEFORE_A_NOUN = {"det", "amod", "nummod", "compound", "poss"}
@@ -142,6 +142,10 @@ def _moves(alignment: Alignment) -> Iterator[Edit]:
         for phrase in old.phrases:
             if block.old.start <= phrase.start and phrase.end <= block.old.end and (part := old.trimmed(phrase)).tokens:
                 yield Edit("move", part, Stretch(part.start + shift, part.end + shift))
+
+
+def share_words(first: Edit, second: Edit) -> bool:
+    return overlaps([first.old], [second.old]) or overlaps([first.new], [second.new])
 
 
 def crosses(first: Block, second: Block) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Indel
@@ -19,21 +19,60 @@ _CLASSES = len(_TAGS) + 3  # and light verbs, other words, and punctuation
 _PHRASES = ("NP", "PP", "VP", "S", "SBAR", "ADJP", "ADVP")
 
 
+class Syntax(NamedTuple):
+    """How a stretch sits in its sentence's tree."""
+
+    has_one_root: bool
+    roots: float
+    leaves_no_orphan: bool
+    leaves_a_changed_orphan: bool
+    hangs_from_a_changed_word: bool
+    is_modifier: bool
+    is_side_clause: bool
+    is_subject: bool
+    is_main_verb: bool
+    is_first: bool
+    is_last: bool
+    follows_a_stop: bool
+
+
+class Relation(NamedTuple):
+    """How an edit's two stretches relate. All zeros where it has only one."""
+
+    is_in_place: bool = False
+    distance_from_place: float = 0
+    same_neighbour_before: bool = False
+    same_neighbour_after: bool = False
+    same_first_word: bool = False
+    same_last_word: bool = False
+    same_first_class: bool = False
+    same_last_class: bool = False
+    same_role: bool = False
+    same_head: bool = False
+    shared_lemmas: float = 0
+    shared_letters: float = 0
+    shift: float = 0
+    moves_earlier: bool = False
+    words_passed: float = 0
+    passes_more_than_it_holds: bool = False
+    is_moved_block: bool = False
+
+
 def features(alignment: Alignment, edits: Sequence[Edit]) -> Vectors:
-    """A row for each edit: its kind, each side's stretch, how the two relate, and the pair as a whole."""
+    """A row for each edit."""
     old, new = _Side(alignment, from_old=True), _Side(alignment, from_old=False)
     olds, news = [edit.old for edit in edits], [edit.new for edit in edits]
-    kinds = np.eye(len(KINDS))[[KINDS.index(edit.kind) for edit in edits]]
-    whole = [*old.overall, *new.overall, min(len(alignment.moved), 5) / 5]
-    columns = [
-        kinds,
-        old.rows(olds),
-        new.rows(news),
-        (old.meanings(olds) * new.meanings(news)).sum(axis=-1),
-        [_relation(alignment, edit, old, new) for edit in edits],
-        np.tile(whole, (len(edits), 1)),
-    ]
-    return np.hstack(columns, dtype=np.float32)
+    whole = [*old.overall.values(), *new.overall.values(), min(len(alignment.moved), 5) / 5]
+    columns = {
+        "kind": np.eye(len(KINDS))[[KINDS.index(edit.kind) for edit in edits]],
+        "dropped_stretch": old.rows(olds),
+        "added_stretch": new.rows(news),
+        "likeness_of_meaning": (old.meanings(olds) * new.meanings(news)).sum(axis=-1),
+        "strongest_link_and_its_rival": [_links(alignment, edit, old, new) for edit in edits],
+        "relation": [_relation(alignment, edit, old, new) for edit in edits],
+        "whole_pair": np.tile(whole, (len(edits), 1)),
+    }
+    return np.hstack(list(columns.values()), dtype=np.float32)
 
 
 class _Side:
@@ -53,24 +92,27 @@ class _Side:
         moved = {index for block in alignment.moved for index in block[not from_old].tokens}
         other_keys, other_lemmas = set(other.parse.keys), set(other.parse.lemmas)
         self.classes = np.eye(_CLASSES)[[_word_class(mine, index) for index in range(len(mine.parse))]]
-        self.states = np.column_stack(
-            [
-                self.loose,
-                [index in moved for index in range(len(mine.parse))],
-                mine.is_content,
-                [key in other_keys for key in mine.parse.keys],
-                [lemma in other_lemmas for lemma in mine.parse.lemmas],
-                [_frequency(key) for key in mine.parse.keys],
-                np.minimum(opposite, 6) / 6,
-                np.equal(opposite, 0),
-                *self.best,
-                similarity[1].max(axis=1),
-            ]
-        )
+        states = {
+            "is_changed": self.loose,
+            "is_moved": [index in moved for index in range(len(mine.parse))],
+            "is_content": mine.is_content,
+            "word_is_in_other": [key in other_keys for key in mine.parse.keys],
+            "lemma_is_in_other": [lemma in other_lemmas for lemma in mine.parse.lemmas],
+            "frequency": [_frequency(key) for key in mine.parse.keys],
+            "changed_words_opposite": np.minimum(opposite, 6) / 6,
+            "nothing_opposite": np.equal(opposite, 0),
+            "likeness_to_changed_words": self.best.T,
+            "likeness_to_any_word": similarity[1].max(axis=1),
+        }
+        self.states = np.column_stack(list(states.values()))
         self.sums = running(np.hstack([self.classes, self.states]))
         weights = 0.1 + 0.4 * np.array(mine.parse.is_word) + 0.5 * np.array(mine.is_content)
         self.vector_sums = running(mine.vectors.transpose(1, 0, 2) * weights[:, None, None])
-        self.overall = [np.log1p(len(mine.parse)) / 4, self.loose.mean(), np.log1p(self.loose.sum()) / 3]
+        self.overall = {
+            "length": np.log1p(len(mine.parse)) / 4,
+            "share_changed": self.loose.mean(),
+            "words_changed": np.log1p(self.loose.sum()) / 3,
+        }
 
     def meanings(self, stretches: Sequence[Stretch]) -> Vectors:
         starts, ends = np.array(stretches).T
@@ -82,80 +124,77 @@ class _Side:
         lengths = (ends - starts)[:, None]
         # One blank row stands for the tokens before the first and after the last.
         tokens = np.vstack([np.hstack([self.classes, self.states]), np.zeros(self.sums.shape[1])])
-        rows = np.hstack(
-            [
-                np.log1p(lengths),
-                lengths == np.array([1, 2, 3]),
-                (self.sums[ends] - self.sums[starts]) / np.maximum(lengths, 1),
-                tokens[starts],
-                tokens[ends - 1],
-                tokens[starts - 1],
-                tokens[ends],
-                [self._syntax(stretch) for stretch in distinct],
-            ]
-        )
-        return (rows * (lengths > 0))[[distinct[stretch] for stretch in stretches]]
+        columns = {
+            "length": np.log1p(lengths),
+            "is_short": lengths == np.array([1, 2, 3]),
+            "mean_token": (self.sums[ends] - self.sums[starts]) / np.maximum(lengths, 1),
+            "first_token": tokens[starts],
+            "last_token": tokens[ends - 1],
+            "token_before": tokens[starts - 1],
+            "token_after": tokens[ends],
+            "phrase": [[self.parse.phrases.get(stretch) == label for label in _PHRASES] for stretch in distinct],
+            "syntax": [self._syntax(stretch) for stretch in distinct],
+        }
+        return (np.hstack(list(columns.values())) * (lengths > 0))[[distinct[stretch] for stretch in stretches]]
 
-    def _syntax(self, stretch: Stretch) -> list[float]:
+    def _syntax(self, stretch: Stretch) -> Syntax:
         parse, inside = self.parse, stretch.tokens
         roots = [i for i in inside if parse.heads[i] not in inside or parse.heads[i] == i]
         orphans = [i for i, head in enumerate(parse.heads) if head in inside and i not in inside and parse.is_word[i]]
-        label = parse.phrases.get(stretch)
         relation = parse.relations[roots[0]] if roots else ""
-        return [
-            *(label == phrase for phrase in _PHRASES),
-            len(roots) == 1,
-            min(len(roots), 4) / 4,
-            not orphans,
-            any(self.loose[i] for i in orphans),
-            any(self.loose[parse.heads[i]] for i in roots),
-            relation in ("amod", "advmod", "compound"),
-            relation in ("relcl", "acl", "advcl", "appos", "conj"),
-            relation.startswith("nsubj"),
-            relation == "ROOT",
-            stretch.start == 0,
-            stretch.end >= len(parse) - 1,
-            any(token.text in ".!?" for token in parse.tokens[max(0, stretch.start - 1) : stretch.start]),
-        ]
+        return Syntax(
+            has_one_root=len(roots) == 1,
+            roots=min(len(roots), 4) / 4,
+            leaves_no_orphan=not orphans,
+            leaves_a_changed_orphan=any(self.loose[i] for i in orphans),
+            hangs_from_a_changed_word=any(self.loose[parse.heads[i]] for i in roots),
+            is_modifier=relation in ("amod", "advmod", "compound"),
+            is_side_clause=relation in ("relcl", "acl", "advcl", "appos", "conj"),
+            is_subject=relation.startswith("nsubj"),
+            is_main_verb=relation == "ROOT",
+            is_first=stretch.start == 0,
+            is_last=stretch.end >= len(parse) - 1,
+            follows_a_stop=any(t.text in ".!?" for t in parse.tokens[max(0, stretch.start - 1) : stretch.start]),
+        )
 
 
-def _relation(alignment: Alignment, edit: Edit, old: _Side, new: _Side) -> list[float]:
-    """How an edit's two stretches relate. All zeros where it has only one."""
+def _links(alignment: Alignment, edit: Edit, old: _Side, new: _Side) -> list[float]:
+    """By layer, how alike the two stretches' likest words are, and how much liker a word outside is."""
     if NOWHERE in (edit.old, edit.new):
-        return [0.0] * (17 + 2 * len(LAYERS))
+        return [0.0] * 2 * len(LAYERS)
     (a, b), (c, d) = edit.old, edit.new
-    partners = alignment.partners[0]
     strongest = alignment.similarity[:, a:b, c:d].reshape(len(LAYERS), -1).max(axis=1)
     rivals = np.maximum(old.best[:, a:b].max(axis=1), new.best[:, c:d].max(axis=1))
-    gap = old.landings[a]
+    return [*strongest.tolist(), *(rivals - strongest).tolist()]
+
+
+def _relation(alignment: Alignment, edit: Edit, old: _Side, new: _Side) -> Relation:
+    if NOWHERE in (edit.old, edit.new):
+        return Relation()
+    (a, b), (c, d) = edit.old, edit.new
+    partners, gap, block = alignment.partners[0], old.landings[a], Block(edit.old, edit.new)
     old_lemmas, new_lemmas = set(old.parse.lemmas[a:b]), set(new.parse.lemmas[c:d])
-    block = Block(edit.old, edit.new)
-    passed = (
-        sum(alignment.weight(k) for k in alignment.kept + alignment.moved if crosses(block, k))
-        if edit.kind == "move"
-        else 0
+    others = alignment.kept + alignment.moved if edit.kind == "move" else []
+    passed = sum(alignment.weight(other) for other in others if crosses(block, other))
+    return Relation(
+        is_in_place=gap.start <= d and c <= gap.end,
+        distance_from_place=min(max(gap.start - d, c - gap.end, 0), 10) / 10,
+        same_neighbour_before=partners.get(a - 1) == c - 1 or a == c == 0,
+        same_neighbour_after=partners.get(b) == d,
+        same_first_word=old.parse.keys[a] == new.parse.keys[c],
+        same_last_word=old.parse.keys[b - 1] == new.parse.keys[d - 1],
+        same_first_class=old.parse.tags[a][:2] == new.parse.tags[c][:2],
+        same_last_class=old.parse.tags[b - 1][:2] == new.parse.tags[d - 1][:2],
+        same_role=old.parse.relations[b - 1] == new.parse.relations[d - 1],
+        same_head=any(partners.get(old.parse.heads[i]) in new.parse.heads[c:d] for i in range(a, b)),
+        shared_lemmas=len(old_lemmas & new_lemmas) / len(old_lemmas | new_lemmas),
+        shared_letters=Indel.normalized_similarity(" ".join(old.parse.keys[a:b]), " ".join(new.parse.keys[c:d])),
+        shift=abs(a / len(old.parse) - c / len(new.parse)),
+        moves_earlier=a / len(old.parse) > c / len(new.parse),
+        words_passed=np.log1p(passed) / 3,
+        passes_more_than_it_holds=passed > b - a,
+        is_moved_block=block in alignment.moved,
     )
-    return [
-        *strongest.tolist(),
-        *(rivals - strongest).tolist(),
-        gap.start <= d and c <= gap.end,
-        min(max(gap.start - d, c - gap.end, 0), 10) / 10,
-        partners.get(a - 1) == c - 1 or a == c == 0,
-        partners.get(b) == d,
-        old.parse.keys[a] == new.parse.keys[c],
-        old.parse.keys[b - 1] == new.parse.keys[d - 1],
-        old.parse.tags[a][:2] == new.parse.tags[c][:2],
-        old.parse.tags[b - 1][:2] == new.parse.tags[d - 1][:2],
-        old.parse.relations[b - 1] == new.parse.relations[d - 1],
-        any(partners.get(old.parse.heads[i]) in new.parse.heads[c:d] for i in range(a, b)),
-        len(old_lemmas & new_lemmas) / len(old_lemmas | new_lemmas),
-        Indel.normalized_similarity(" ".join(old.parse.keys[a:b]), " ".join(new.parse.keys[c:d])),
-        abs(a / len(old.parse) - c / len(new.parse)),
-        a / len(old.parse) > c / len(new.parse),
-        np.log1p(passed) / 3,
-        passed > b - a,
-        block in alignment.moved,
-    ]
 
 
 def _loose(sentence: Sentence, anchored: Container[int]) -> Any:

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from itertools import islice
 
 from converters.records.pairs import Candidate
-from converters.text.words import overlaps
 from ml_backend.candidates.alignment import Alignment, Block, Sentence
-from ml_backend.candidates.edits import Edit, crosses, possible_edits
-from ml_backend.candidates.features import features
-from ml_backend.candidates.ranking import MOST_CANDIDATES, Coefficients, Rivalry, chances, fitted, select
+from ml_backend.candidates.covering import changed_words, covering, within
+from ml_backend.candidates.edits import Edit, crosses, share_words
+from ml_backend.candidates.ranking import MOST_CANDIDATES, Coefficients, Ranked
 from ml_backend.candidates.retrieval import Retrieved, Retriever
 from ml_backend.candidates.wording import word
 from ml_backend.ppdb.index import Index
@@ -26,13 +25,9 @@ def propose(
     alignment = Alignment(old, new)
     retriever = Retriever(alignment, indexes)
     lexical = retriever.lexical()
-    edits = list(dict.fromkeys([*possible_edits(alignment), *lexical]))
-    if not edits:
-        return []
-    rivalry = Rivalry.of(alignment, edits)
-    chance = chances(features(alignment, edits), rivalry, coefficients or fitted())
-    suggested, alternatives = select(chance, rivalry, {edits.index(edit) for edit in lexical})
-    offered = [edits[index] for index in suggested + alternatives]
+    ranked, words = Ranked.of(alignment, lexical, coefficients), changed_words(alignment)
+    suggested = within(MOST_CANDIDATES, covering(alignment, ranked.likely(), ranked, words), words)
+    offered = suggested + ranked.alternatives(suggested, lexical)
 
     groups = _groups(offered, len(suggested), alignment)
     candidates = {
@@ -102,7 +97,7 @@ def _groups(offered: list[Edit], suggested: int, alignment: Alignment) -> dict[E
 
 def _are_rivals(first: Edit, second: Edit) -> bool:
     swapped = first.kind == second.kind == "move" and crosses(Block(*first[1:]), Block(*second[1:]))
-    return swapped or overlaps([first.old], [second.old]) or overlaps([first.new], [second.new])
+    return swapped or share_words(first, second)
 
 
 def _shared(first: Edit, second: Edit) -> int:

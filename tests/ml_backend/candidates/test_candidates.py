@@ -1,13 +1,17 @@
+import json
 from itertools import combinations
 
 import pytest
+from making import ROOT, shared
 
 from converters.records.pairs import Pair, Relevance, Saliency
-from converters.text.words import overlaps
+from converters.text.words import lacking, overlaps
 from ml_backend.candidates import thesis
 from ml_backend.explainer import Explainer
 from ml_backend.options import Options
 from ml_backend.ppdb.index import Index
+
+pytestmark = pytest.mark.slow
 
 MECCA = "Jeddah is the principal gateway to Mecca, which attracts numerous pilgrims."
 
@@ -135,3 +139,46 @@ def test_the_thesiss_recipe(parser, rule_file):
         "gateway → main",
         "[NP/NN,1] gateway → [NP/NN,1] main",
     ]
+
+
+@pytest.mark.parametrize(
+    ("complex_text", "simple_text"),
+    [
+        ("The bridge opened in 1961.", "The bridge opened in 1981."),
+        ("Precipitation remained negligible throughout.", "Hardly any rain fell."),
+        (" and ".join(f"red{n} stays{n}" for n in range(30)), " and ".join(f"blue{n} stays{n}" for n in range(30))),
+    ],
+)
+def test_every_changed_word_is_in_a_suggested_edit_and_no_word_is_in_two(explainer, complex_text, simple_text):
+    found = candidates(explainer, complex_text, simple_text)
+    suggested = [c for c in found if c.suggested and c.kind != "split"]
+    for text, other, name in (
+        (complex_text, simple_text, "complex_spans"),
+        (simple_text, complex_text, "simple_spans"),
+    ):
+        assert {sum(overlaps([w.span], getattr(c, name)) for c in suggested) for w in lacking(text, other)} == {1}
+    assert len(found) <= 15
+
+
+def test_a_changed_number_is_one_substitution(explainer):
+    found = candidates(explainer, "The bridge opened in 1961 to cars.", "The bridge opened in 1981 to cars.")
+    assert [c.rule for c in found if c.suggested] == ["1961 → 1981"]
+
+
+def test_an_output_in_lower_case_has_the_same_choices(explainer):
+    output = "Jeddah is the main gateway to Medina. It attracts many pilgrims."
+    usual, lowered = (
+        [(c.rule, c.pattern) for c in candidates(explainer, MECCA, t) if c.suggested] for t in (output, output.lower())
+    )
+    assert lowered == usual
+
+
+@pytest.mark.parametrize(("name", "floor"), [("edits", 0.85), ("salsa", 0.58)])
+def test_the_choices_hold_most_edits_that_people_marked(explainer, monkeypatch, name, floor):
+    """The ranker was fitted to these pairs, so this guards against a fall; `benchmarks/candidates.py` measures."""
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    from edit_matching import scores
+
+    gold = [json.loads(line) for line in shared(f"gold/{name}.jsonl").read_text().splitlines()][::11]
+    found = explainer.explain([Pair(id=row["id"], complex=row["complex"], simple=row["simple"]) for row in gold])
+    assert scores(gold, [[c.plain() for c in pair.candidates] for pair in found])["recall"] >= floor
