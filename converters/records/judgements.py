@@ -28,6 +28,8 @@ class Judgement(Record):
     split: Split = "test"
     harm: float | None = None
     reasons: tuple[Reason, ...] = ()
+    at_risk: tuple[str, ...] = ()
+    """Of the types of fault that need something in the source, such as a number, those that this source allows."""
     judge: str | None = None
     problem: str | None = None
 

@@ -13,6 +13,10 @@ from converters.text.words import Span, same_sentence
 
 MAX_CHARACTERS = 2000
 
+SUPPLIED = "The output was supplied with the data. The table shows what {model} would rely on to write it."
+UNFINISHED = "The model had not finished this output when it reached the length limit."
+"""Notes that stored pairs hold, and by which they are told apart. They never change."""
+
 Interface = Literal["really-know", "should-know"]
 Split = Literal["valid", "test"]
 Kind = Literal["substitute", "delete", "insert", "move", "split"]
@@ -121,6 +125,14 @@ class Explanation(Record):
     notes: tuple[str, ...] = ()
     problem: str | None = None
     made_by: Provenance | None = None
+
+    @property
+    def was_supplied(self) -> bool:
+        return any(note.startswith(SUPPLIED.partition(".")[0]) for note in self.notes)
+
+    @property
+    def is_unfinished(self) -> bool:
+        return UNFINISHED in self.notes
 
     @property
     def unchanged(self) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 
 from converters.errors import InputError
 from converters.text.words import Word, fold, straighten, tokens
+from ml_backend.syntax.casing import has_case, recased
 from ml_backend.syntax.language import english
 from ml_backend.syntax.projection import project
 from ml_backend.syntax.tree import Bracket, Parse
@@ -21,13 +22,18 @@ logger = logging.getLogger(__name__)
 
 
 class Parser:
-    """Parses sentences, cut into the tokens of `converters.words`. `benepar` names a model's folder."""
+    """Parses sentences, cut into the tokens of `converters.text.words`.
 
-    def __init__(self, benepar: Path | None = None) -> None:
+    `benepar` names a model's folder. A parser that `projects` uses none, even if one is installed. One that
+    `restores_case` tags a text that is all in one case as if it had its capitals.
+    """
+
+    def __init__(self, benepar: Path | None = None, *, projects: bool = False, restores_case: bool = False) -> None:
+        self._restores_case = restores_case
         self._language = english()
         if benepar and not (benepar / "benepar_model.bin").is_file():
             raise InputError("is no benepar model: it has no benepar_model.bin", benepar)
-        folder = benepar or installed_benepar()
+        folder = None if projects else benepar or installed_benepar()
         self._benepar = _load_benepar(folder) if folder else None
         self.name = f"benepar:{folder.name}" if folder else PROJECTION
 
@@ -40,10 +46,11 @@ class Parser:
         docs = [
             Doc(
                 self._language.vocab,
-                words=[straighten(token.text) for token in cut],
+                words=[straighten(shown[token.start : token.end]) for token in cut],
                 spaces=[sentence[token.end : token.end + 1].isspace() for token in cut],
             )
             for sentence, cut in zip(sentences, cuts, strict=True)
+            for shown in [recased(sentence) if self._restores_case and not has_case(sentence) else sentence]
         ]
         return [
             Parse(

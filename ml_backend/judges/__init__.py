@@ -1,0 +1,1 @@
+"""Screening outputs for harm: a judge weighs each output and each edit, and rules name what went wrong."""

@@ -1,0 +1,53 @@
+"""Screening a corpus, as a job for the workers. Importing this loads no model library."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Self
+
+from converters.records.base import VERSION, digest
+from converters.records.pairs import Pair
+from ml_backend.judges.judge import JUDGES, JudgeOptions
+from ml_backend.runtime.loading import stamp
+from ml_backend.runtime.resources import Needs
+
+if TYPE_CHECKING:
+    from ml_backend.judges.screener import Screener
+
+_RULES = 1
+"""Raised whenever the probes, the rules or the weights change, so that no study keeps judgements of two makes."""
+
+
+class Output(Pair):
+    """A pair to be judged."""
+
+    is_unfinished: bool = False
+
+    @classmethod
+    def of(cls, pair: Pair) -> Self:
+        """All that the judge is told of a pair, so that a new id or reference costs no new judgement."""
+        told = pair.model_dump(include={"complex", "simple", "is_unfinished"})
+        return cls(id=digest(told), **told)
+
+
+@dataclass(frozen=True)
+class JudgeJob:
+    options: JudgeOptions
+
+    def __call__(self, pairs: Sequence[Pair]) -> list[list[dict[str, Any]]]:
+        unfinished = {pair.id for pair in pairs if isinstance(pair, Output) and pair.is_unfinished}
+        screenings = screener(self.options).screen(pairs, unfinished)
+        return [[screening.judgement().plain() | {"judge": self.options.name}] for screening in screenings]
+
+    def signature(self) -> str:
+        return digest(VERSION, _RULES, self.options.name, stamp(self.options.name))
+
+    def needs(self) -> Needs:
+        return Needs(gigabytes=3, device=self.options.device)
+
+
+@lru_cache(maxsize=1)
+def screener(options: JudgeOptions) -> "Screener":
+    from ml_backend.judges.screener import Screener
+
+    return Screener(JUDGES[options.kind](options))

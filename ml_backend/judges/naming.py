@@ -1,0 +1,235 @@
+"""Which type of fault a change would be. Some types are sure enough from the words alone, whatever the judge says."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+from rapidfuzz.distance import DamerauLevenshtein
+from wordfreq import zipf_frequency
+
+from converters.text import lexicon
+from ml_backend.judges.rewrite import Change, Rewrite
+from ml_backend.syntax.tree import Parse
+
+SURE, LIKELY = 0.9, 0.6
+_UNRELATED = 0.3
+"""A cosine between two words out of context."""
+_SHORT = 4
+"""A longer change is a rewording, which no one of its words can name."""
+
+
+class Named(NamedTuple):
+    type: str
+    least_harm: float = 0
+
+
+@dataclass(frozen=True)
+class Words:
+    """Some tokens of a text, seen by class."""
+
+    parse: Parse
+    tokens: list[int]
+
+    @classmethod
+    def all_of(cls, parse: Parse) -> "Words":
+        return cls(parse, [index for index in range(len(parse)) if parse.is_word[index]])
+
+    @cached_property
+    def keys(self) -> set[str]:
+        return {self.parse.keys[index] for index in self.tokens}
+
+    @cached_property
+    def lemmas(self) -> set[str]:
+        return {self.parse.lemmas[index] for index in self.tokens}
+
+    @cached_property
+    def negations(self) -> list[int]:
+        """*Not only* denies nothing."""
+        keys = self.parse.keys
+        return [i for i in self.tokens if keys[i] in lexicon.NEGATIONS and keys[i + 1 : i + 2] != ("only",)]
+
+    @cached_property
+    def numbers(self) -> set[float]:
+        return {number for key in self.keys for number in lexicon.numbers(key)}
+
+    @cached_property
+    def dates(self) -> set[str]:
+        return self._where(lambda i: self.parse.keys[i] != "may" or not _is_modal(self.parse, i)).among(lexicon.DATES)
+
+    @cached_property
+    def certainty(self) -> set[str]:
+        return self._where(lambda i: self.parse.keys[i] != "may" or _is_modal(self.parse, i)).among(lexicon.CERTAINTY)
+
+    @cached_property
+    def units(self) -> set[str]:
+        keys = self.parse.keys
+        return self._where(lambda i: any(map(lexicon.numbers, keys[max(0, i - 2) : i]))).among(lexicon.UNITS)
+
+    @cached_property
+    def names(self) -> set[str]:
+        parse = self.parse
+        capitals = self._where(lambda i: parse.tokens[i].text[0].isupper() and parse.tags[i].startswith(("NNP", "JJ")))
+        return capitals._where(lambda i: parse.tags[i] != "JJ" or i > 0).keys - lexicon.DATES.keys()
+
+    def among(self, classes: Mapping[str, str]) -> set[str]:
+        return {classes[word] for word in self.keys | self.lemmas if word in classes}
+
+    def _where(self, holds: Callable[[int], bool]) -> "Words":
+        return Words(self.parse, list(filter(holds, self.tokens)))
+
+
+def at_risk(source: Parse) -> list[str]:
+    """Of the types that need something in the source, those that this one allows."""
+    words = Words.all_of(source)
+    needs = {
+        "negation": words.negations,
+        "number": words.numbers,
+        "date": words.dates,
+        "unit": words.units,
+        "name": words.names,
+        "reference": words.names,
+        "pronoun": words.among(lexicon.PRONOUNS),
+        "certainty": words.certainty,
+        "hedge": words.certainty & lexicon.UNSURE,
+        "quantity": words.among(lexicon.QUANTITIES),
+        "relation": words.among(lexicon.RELATIONS),
+    }
+    return [fault for fault, found in needs.items() if found]
+
+
+class Namer:
+    """Each rule sees the words that a change dropped and added, and both whole texts."""
+
+    def __init__(self, rewrite: Rewrite) -> None:
+        self.rewrite = rewrite
+        self.source, self.output = Words.all_of(rewrite.old), Words.all_of(rewrite.new)
+        self.kept_old, self.kept_new = rewrite.alignment.partners
+
+    def name(self, change: Change) -> Named | None:
+        old = Words(self.rewrite.old, [i for i in self.source.tokens if i in change.old.tokens])
+        new = Words(self.rewrite.new, [i for i in self.output.tokens if i in change.new.tokens])
+        rules = [self._negation, self._numbers, self._names]
+        if max(len(old.tokens), len(new.tokens)) <= _SHORT:
+            rules += [self._pronouns, self._certainty, self._opposites, self._classes, self._form, self._unrelated]
+        return next((named for rule in rules for named in rule(old, new)), None)
+
+    def _negation(self, old: Words, new: Words) -> Iterator[Named]:
+        """*did not win* as *won*. *did not win* as *lost* is for the judge."""
+        balance = len(self.source.negations) - len(self.output.negations)
+        if balance > 0 and old.negations and not new.negations:
+            is_sure = _is_bare(old, self.kept_old, self.output, self.source)
+            if is_sure or len(old.tokens) <= _SHORT or new.tokens:
+                yield Named("negation", SURE * is_sure)
+        if balance < 0 and new.negations and not old.negations:
+            is_sure = _is_bare(new, self.kept_new, self.source, self.output)
+            if is_sure or len(new.tokens) <= _SHORT:
+                yield Named("added-negation", SURE * is_sure)
+
+    def _numbers(self, old: Words, new: Words) -> Iterator[Named]:
+        """*1961* as *1981*. *987* as *about 1,000* is for the judge."""
+        lost, made = self.source.numbers - self.output.numbers, new.numbers - self.source.numbers
+        if made and (old.numbers or (lost and made != {1})):
+            is_rounded = any(n % 10 == 0 and abs(n - was) <= 0.05 * was < 50 for n, was in product(made, lost))
+            is_sure = len(old.numbers) == len(new.numbers) and old.numbers <= lost and not is_rounded
+            yield Named("number", SURE * (is_sure and old.units == new.units))
+        if old.dates and new.dates - self.source.dates:
+            yield Named("date", SURE)
+        if old.units and new.units - self.source.units:
+            yield Named("unit", SURE * self.output.numbers.issubset(self.source.numbers))
+
+    def _names(self, old: Words, new: Words) -> Iterator[Named]:
+        """*Paris* as *Lyon*, and *Veeck* as a *he* that nobody introduced."""
+        is_only_a_name = new.keys == new.names and 0 < len(old.tokens) <= len(new.tokens) + 1
+        if (old.names or is_only_a_name) and new.names - self.source.keys and not self._is_garbled(old, new):
+            yield Named("name")
+        opens = bool(new.tokens) and new.tokens[0] == self.output.tokens[0] and new.keys <= lexicon.ANY_PRONOUN
+        if opens and old.names and old.names.isdisjoint(self.output.keys):
+            yield Named("reference", LIKELY)
+
+    def _pronouns(self, old: Words, new: Words) -> Iterator[Named]:
+        """*he* as *she*."""
+        before, after = self.source.among(lexicon.PRONOUNS), new.among(lexicon.PRONOUNS)
+        was = old.among(lexicon.PRONOUNS)
+        if ({*was} == {"he"} and after == {"she"}) or (was == {"she"} and after == {"he"}):
+            yield Named("pronoun", SURE)
+        elif after - before and before and (was or not old.tokens or {*after, *before} >= {"he", "she"}):
+            yield Named("pronoun")
+
+    def _certainty(self, old: Words, new: Words) -> Iterator[Named]:
+        """*may cause* as *will cause*, or as *causes*."""
+        was, now = old.certainty, new.certainty
+        is_settled = not was.isdisjoint(lexicon.UNSURE) and now.isdisjoint(lexicon.UNSURE)
+        if now and was != now and (was or not old.tokens):
+            is_modal = any(new.parse.tags[index] == "MD" for index in new.tokens) and "able" not in old.keys
+            yield Named("certainty", LIKELY * (is_modal and (is_settled or (was, now) == ({"must"}, {"may"}))))
+        elif is_settled and new.lemmas <= {*old.lemmas, "be"} and not old.keys & {"can", "able", "allowed", "as"}:
+            stands = new.tokens or any(self.rewrite.old.heads[index] in self.kept_old for index in old.tokens)
+            yield Named("hedge", LIKELY * bool(stands and self.output.certainty.isdisjoint(lexicon.UNSURE)))
+
+    def _opposites(self, old: Words, new: Words) -> Iterator[Named]:
+        """*large* as *small*, and *unclear* as *clear*."""
+        is_denied = len(self.source.negations) != len(self.output.negations)
+        for was, now in product(old.keys | old.lemmas, (new.keys | new.lemmas) - self.source.lemmas):
+            differ_by_prefix = any(lexicon.NEGATING_PREFIX.sub("", a) == b != a for a, b in ((was, now), (now, was)))
+            if frozenset((was, now)) in lexicon.OPPOSITES or differ_by_prefix:
+                is_alone = len(old.tokens) == len(new.tokens) == 1 and zipf_frequency(now, "en") < 6
+                yield Named("opposite", LIKELY * (is_alone and not is_denied))
+
+    def _classes(self, old: Words, new: Words) -> Iterator[Named]:
+        """*sometimes* as *often*, *before* as *after*, and *and* as *or*."""
+        was, now = old.among(lexicon.QUANTITIES), new.among(lexicon.QUANTITIES)
+        if was != now and ((was and now) or len(old.tokens) + len(new.tokens) == 1):
+            yield Named("quantity")
+        links = lexicon.RELATIONS | {"and": "and"}
+        was, now = old.among(links), new.among(links)
+        if was and now and was != now:
+            yield Named("relation", SURE * ({*old.keys, *new.keys} == {"before", "after"}))
+
+    def _form(self, old: Words, new: Words) -> Iterator[Named]:
+        """*was* as *will be*, and *harbour* as *habrour*."""
+        auxiliaries = {"be", "have", "do", "will"}
+        if old.tokens and new.tokens and old.lemmas - auxiliaries == new.lemmas - auxiliaries:
+            if any(new.parse.tags[index].startswith(("VB", "MD")) for index in new.tokens):
+                yield Named("tense")
+        elif self._is_garbled(old, new):
+            yield Named("spelling", LIKELY)
+
+    def _unrelated(self, old: Words, new: Words) -> Iterator[Named]:
+        """*winner* as *window*: one noun for another."""
+        alignment = self.rewrite.alignment
+        was, now = ([i for i in w.tokens if s.is_content[i]] for w, s in ((old, alignment.old), (new, alignment.new)))
+        is_one_noun = len(now) == 1 and new.parse.tags[now[0]].startswith("NN")
+        if was and is_one_noun and alignment.similarity[0][was, now[0]].max() < _UNRELATED:
+            yield Named("unrelated")
+
+    def _is_garbled(self, old: Words, new: Words) -> bool:
+        return any(
+            now.isalpha() and was.isalpha() and zipf_frequency(now, "en") < min(2, zipf_frequency(was, "en") - 1)
+            for was, now in product(old.keys, new.keys - self.source.keys)
+            if len(was) > 3 and now != was + "s" and DamerauLevenshtein.distance(was, now) <= 2
+        )
+
+
+def _is_bare(changed: Words, kept: Iterable[int], other: Words, own: Words) -> bool:
+    """Whether what a negation denies stands in the other text too, with no new word there to deny it."""
+    parse, fresh = changed.parse, (other.keys | other.lemmas) - own.keys - own.lemmas
+    if fresh & lexicon.IMPLYING_NEGATION or any(map(lexicon.NEGATING_PREFIX.search, fresh)):
+        return False
+    for negation in changed.negations:
+        following = [i for i in own.tokens if i > negation and parse.lemmas[i] not in ("be", "have", "a", "the", "to")]
+        if any(i in kept or parse.lemmas[i] in other.lemmas for i in following[: 1 + _is_adverb(parse, following)]):
+            return parse.keys[negation] != "without" or parse.keys[negation + 1] in other.keys
+    return False
+
+
+def _is_adverb(parse: Parse, tokens: list[int]) -> bool:
+    """In *not commonly done*, the word that is denied comes second."""
+    return bool(tokens) and parse.tags[tokens[0]] == "RB"
+
+
+def _is_modal(parse: Parse, index: int) -> bool:
+    """Whether this *may* is no month."""
+    beside = parse.keys[max(0, index - 1) : index + 2]
+    return not any(key[0].isdigit() for key in beside) and beside[0] not in ("in", "of", "since", "until", "by")

@@ -1,0 +1,46 @@
+"""A suspect, put in words that point at the user's own text."""
+
+from converters.records.judgements import Reason
+from converters.text.words import Span
+from ml_backend.judges.rewrite import Rewrite
+from ml_backend.judges.weighing import Suspect
+from ml_backend.syntax.tree import Parse, Stretch
+
+MOST_WORDS = 8
+"""A longer stretch points at nothing, so a reason shows the part of it that changed most."""
+
+_WORDING = {
+    "roles": "“{old}” became “{new}”: two things changed places",
+    "structure": "“{new}” no longer says what the source does",
+    "added-sentence": "“{new}” is a sentence that the source does not support",
+}
+
+
+def reason(suspect: Suspect, rewrite: Rewrite, texts: tuple[str, str], shift: int) -> Reason:
+    """`shift` is where the rewrite's output begins in the user's."""
+    old_spans, old = _pointing(rewrite.old, suspect.old, rewrite.changed.old, texts[0], 0)
+    new_spans, new = _pointing(rewrite.new, suspect.new, rewrite.changed.new, texts[1], shift)
+    plain = "“{old}” became “{new}”" if old and new else "“{new}” was added" if new else "“{old}” was left out"
+    text = _WORDING.get(suspect.type, plain).format(old=old, new=new)
+    harm = round(suspect.harm, 4)
+    return Reason(type=suspect.type, text=text, harm=harm, complex_spans=old_spans, simple_spans=new_spans)
+
+
+def _pointing(parse: Parse, stretch: Stretch, changed: set[int], text: str, shift: int) -> tuple[tuple[Span, ...], str]:
+    if not (stretch := parse.trimmed(stretch)).tokens:
+        return (), ""
+
+    def length(part: Stretch) -> int:
+        return sum(len(parse.keys[index].split("-")) for index in part.tokens if parse.is_word[index])
+
+    longest = (
+        max(
+            (Stretch(start, end) for end in range(start + 1, min(stretch.end, start + 2 * MOST_WORDS) + 1)),
+            key=lambda part: (length(part) <= MOST_WORDS) * len(part.tokens),
+        )
+        for start in stretch.tokens
+    )
+    part = parse.trimmed(max(longest, key=lambda part: len(changed.intersection(part.tokens)))) or stretch
+    part = part if part.tokens else Stretch(stretch.start, stretch.start + 1)
+    start, end = (edge + shift for edge in parse.span(part))
+    return ((start, end),), "… " * (part.start > stretch.start) + text[start:end] + " …" * (part.end < stretch.end)

@@ -1,0 +1,99 @@
+"""Faults that show in an output as a whole. None needs the judge."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from analysis.metrics.fkgl import fkgl
+from converters.records.judgements import Reason
+from converters.text.outputs import preamble
+from converters.text.words import Span, Word, same_sentence, tokens, words
+from ml_backend.syntax.casing import recased
+
+_LONGEST_LOOP = 60
+_UNFINISHED = {
+    *("the", "a", "an", "and", "or", "but", "of", "with", "which", "whose", "because", "than", "its", "their", "his"),
+    *("our", "your", "from", "into", "by", "at"),
+}
+_ENDS_WELL = re.compile(r"""[.!?…][\s"”’')\]*_]*$""")
+
+
+@dataclass(frozen=True)
+class Whole:
+    """An output's faults, and the `body` that is left to judge without a preamble or a loop."""
+
+    faults: list[Reason]
+    body: Span
+
+    @classmethod
+    def of(cls, source: str, output: str, is_unfinished: bool = False) -> Self:
+        faults, start, end = [], 0, len(output)
+        if opening := preamble(source, output):
+            faults.append(_fault("preamble", f"It opens with “{output[slice(*opening)]}”", opening))
+            start = len(output) - len(output[opening[1] :].lstrip())
+        if loop := _loop(source, output, start):
+            faults.append(_fault("loop", "It says the same words again and again", loop))
+            end = len(output[: loop[0]].rstrip())
+        body = output[start:end]
+        if not words(body):
+            faults.append(Reason(type="empty", text="The output has no words", harm=1))
+        elif not loop and (is_unfinished or _is_cut_off(source, body)):
+            last = words(output)[-1]
+            faults.append(_fault("cut-off", f"It stops at “{last.text}”, before the end", last.span, harm=0.9))
+        elif not loop:
+            faults += _no_simpler(source, body)
+        return cls(faults, (start, end))
+
+    def has(self, fault: str) -> bool:
+        return any(reason.type == fault for reason in self.faults)
+
+
+def _fault(fault: str, text: str, span: Span, harm: float = 0) -> Reason:
+    return Reason(type=fault, text=text, harm=harm, simple_spans=(span,))
+
+
+def _no_simpler(source: str, output: str) -> Iterator[Reason]:
+    if same_sentence(source.lower(), output.lower()) or [w.key for w in words(source)] == [
+        w.key for w in words(output)
+    ]:
+        if len(re.findall(r"[.!?]", output)) <= max(1, len(re.findall(r"[.!?]", source))):
+            yield Reason(type="copy", text="The output is the source", harm=0)
+    elif (after := fkgl([recased(output)])) >= (before := fkgl([recased(source)])) + 1:
+        text = f"Its reading grade (FKGL) is {after:.1f}, and the source's is {before:.1f}"
+        yield Reason(type="no-easier", text=text, harm=0)
+
+
+def _is_cut_off(source: str, output: str) -> bool:
+    """A missing full stop is not enough. The last word needs another, or the source goes on from there."""
+    ours, theirs = [t.key for t in tokens(source) if t.text[0].isalnum()], [w.key for w in words(output)]
+    last = tokens(output)[-1].key
+    if _ENDS_WELL.search(output):
+        is_bare = theirs[-1] in _UNFINISHED and theirs[-1] not in ("a", "his", "with", "from", "by", "at", "into")
+        return theirs[-1:] != ours[-1:] and (is_bare or output.rstrip().endswith(("...", "…")))
+    if not _ENDS_WELL.search(source) or theirs[-1:] == ours[-1:]:
+        return False
+    ending = [word for word in ours[-3:] if len(word) > 3]
+    return last in _UNFINISHED or last in ",;:(" or not set(ending) & set(theirs)
+
+
+def _loop(source: str, output: str, start: int) -> Span | None:
+    """From where a run of words comes round again: once for a run of four or more, and twice for a shorter one."""
+    cut = [word for word in words(output) if word.start >= start]
+    in_source = next(_repeats(words(source)), None)
+    for first, again, end in _repeats(cut):
+        if not in_source or end - first > 2 * (in_source[2] - in_source[0]):
+            return cut[again].start, len(output) if end >= len(cut) - (again - first) else cut[end].start
+    return None
+
+
+def _repeats(cut: list[Word]) -> Iterator[tuple[int, int, int]]:
+    """Where a run begins, where it begins again, and where the repeating ends."""
+    keys = [word.key for word in cut]
+    for first in range(len(keys)):
+        for period in range(1, min(_LONGEST_LOOP, (len(keys) - first) // 2) + 1):
+            end = first + period
+            while end < len(keys) and keys[end] == keys[end - period]:
+                end += 1
+            if end - first >= period * (2 if period >= 4 else 3):
+                yield first, first + period, end
