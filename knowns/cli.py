@@ -7,7 +7,19 @@ import sys
 import typer
 
 from converters.errors import KnownsError
-from knowns.commands import analysing, comparing, explaining, planning, ppdb, serving, simplifier, studies, team
+from knowns.commands import (
+    analysing,
+    auditing,
+    comparing,
+    explaining,
+    planning,
+    ppdb,
+    predicting,
+    serving,
+    simplifier,
+    studies,
+    team,
+)
 from knowns.console import print_notes, warn
 
 app = typer.Typer(
@@ -18,6 +30,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
+    auditing.audit,
     serving.demo,
     explaining.setup,
     studies.init,
@@ -33,7 +46,7 @@ for command in (
     analysing.convert,
     analysing.score,
     explaining.explain,
-    explaining.predict,
+    predicting.predict,
     explaining.compare_methods,
     serving.serve,
 ):

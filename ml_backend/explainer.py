@@ -6,7 +6,17 @@ from typing import TypeVar
 from threadpoolctl import ThreadpoolController
 
 from converters.io.corpus import unusable
-from converters.records.pairs import Candidate, Explanation, Pair, Provenance, Saliency, Side, Split
+from converters.records.pairs import (
+    SUPPLIED,
+    UNFINISHED,
+    Candidate,
+    Explanation,
+    Pair,
+    Provenance,
+    Saliency,
+    Side,
+    Split,
+)
 from converters.text.words import same_sentence
 from ml_backend.candidates import standard, thesis
 from ml_backend.candidates.alignment import Sentence
@@ -25,10 +35,8 @@ from ml_backend.systems.system import Written
 
 T = TypeVar("T")
 
-SUPPLIED = "The output was supplied with the data. The table shows what {model} would rely on to write it."
 BORROWED = "{writer} wrote this output. The table shows what another model, {model}, would rely on to write it."
 ROUGH = "Integrated gradients did not converge for {words}, so the table is rough there."
-UNFINISHED = "The model had not finished this output when it reached the length limit."
 UNPARSED = "A sentence could not be parsed, so changes of structure may be missing from the choices."
 
 
@@ -44,7 +52,7 @@ class Explainer:
             try_saliency(self.simplifier, options.method)
         self._writer = load_system(options) if options.endpoint else self.simplifier
         self.indexes = [Index(path) for path in options.ppdb]
-        self.parser = Parser(options.benepar)
+        self.parser = Parser(options.benepar, restores_case=options.design.candidates == "edits")
         self.encoder = encoder() if options.design.candidates == "edits" else None
         self.provenance = Provenance(
             protocol=options.protocol,

@@ -1,5 +1,6 @@
 """Writing outputs and explaining them, as jobs for the workers. Importing this loads no model library."""
 
+import gc
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -75,6 +76,18 @@ class Writing:
         options = self.options
         place = options.endpoint or (VERSION, stamp(options.model or ""))
         return digest(options.model, place, prompt_of(options), options.system_prompt)
+
+
+def release_models() -> None:
+    """Let go of the user's model, so that this process has room for the judge."""
+    from ml_backend.runtime.memory import return_freed_memory
+    from ml_backend.systems.kinds import forget_model
+
+    _explainer.cache_clear()
+    _writer.cache_clear()
+    forget_model()
+    gc.collect()
+    return_freed_memory()
 
 
 def _needs(options: Options) -> Needs:

@@ -1,4 +1,4 @@
-"""What to fix first: unknowns grouped by pattern, and ranked by harm and by lift in failures."""
+"""The unknowns, grouped by pattern, and ranked by harm and by lift in failures."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -8,9 +8,13 @@ from statistics import fmean
 
 from analysis.estimates.rates import Rate, at_least
 from analysis.estimates.unknowns import UNKNOWNS, Analysis, ClassedRule, RuleClass
+from converters.text.glossary import in_a_sentence
+from converters.text.rules import RuleSide, Slot, parse_rule, side_words
+from converters.text.words import literal
 
 MIN_PAIRS = 3
 """A pattern in fewer pairs is an anecdote."""
+_VERBS = {"substitute": "replace", "delete": "leave out", "insert": "add"}
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,8 @@ class UnknownGroup:
     pairs: int
     harmful: int
     """The pairs where it stands as harmful."""
+    voted: int
+    """The pairs where people voted on it. The others say nothing of its harm."""
     judged: int
     failures: int
     base_rate: float | None
@@ -55,7 +61,7 @@ class UnknownGroup:
         lift = max(0.0, at_least(self.failures, self.judged) - (self.base_rate or 0))
         if self.rule_class == "unknown_should_know":
             return lift * (1 if self.support is None else self.support)
-        return at_least(self.harmful, self.pairs) + lift * (1 - (self.support or 0))
+        return at_least(self.harmful, self.voted) + lift * (1 - (self.support or 0))
 
 
 def grouped(analysis: Analysis, name: Callable[[ClassedRule], str]) -> list[UnknownGroup]:
@@ -66,18 +72,37 @@ def grouped(analysis: Analysis, name: Callable[[ClassedRule], str]) -> list[Unkn
     for found in analysis.rules:
         if found.rule_class in UNKNOWNS:
             groups[name(found), found.rule_class].append(found)
-    findings = [_finding(*key, places, base_rate) for key, places in groups.items()]
-    return sorted(findings, key=lambda finding: (-finding.priority, -finding.pairs, finding.name))
+    ranked = [_group(*key, places, base_rate) for key, places in groups.items()]
+    return sorted(ranked, key=lambda group: (-group.priority, -group.pairs, group.name))
 
 
 def to_fix_first(patterns: Iterable[UnknownGroup], most: int = 5) -> list[UnknownGroup]:
-    return [finding for finding in patterns if finding.pairs >= MIN_PAIRS and finding.priority > 0][:most]
+    return [group for group in patterns if group.pairs >= MIN_PAIRS and group.priority > 0][:most]
 
 
 def leads(patterns: Iterable[UnknownGroup], most: int = 3) -> list[UnknownGroup]:
     """For a study too small for any finding: the patterns with the highest lift, which may well be chance."""
-    raised = [finding for finding in patterns if finding.pairs >= MIN_PAIRS and (finding.lift or 0) > 1]
-    return sorted(raised, key=lambda finding: -at_least(finding.failures, finding.judged))[:most]
+    raised = [group for group in patterns if group.pairs >= MIN_PAIRS and (group.lift or 0) > 1]
+    return sorted(raised, key=lambda group: -at_least(group.failures, group.judged))[:most]
+
+
+def in_words(group: UnknownGroup) -> str:
+    """`[JJ,1] → ∅` as "leave out an adjective"."""
+    rule, kind = parse_rule(group.name), group.places[0].kind
+    if kind == "split":
+        joint = side_words(rule.complex)
+        return "split a sentence" + (f" at {_phrase(tuple(joint))}" if joint else "")
+    if kind == "move":
+        is_earlier = rule.complex[0] == rule.simple[-1] == Slot("X", 1) and len(rule.complex) > 1
+        moved = _phrase(rule.complex[1:] if is_earlier else rule.complex[:-1])
+        return f"move {moved}" + ("" if moved == "several words" else " earlier" if is_earlier else " later")
+    return f"{_VERBS[kind]} " + " with ".join(_phrase(side) for side in (rule.complex, rule.simple) if side)
+
+
+def _phrase(side: RuleSide) -> str:
+    if len(side) == 1 and isinstance(side[0], Slot):
+        return in_a_sentence(side[0].label)
+    return "“" + " ".join("…" if isinstance(part, Slot) else literal(part) for part in side) + "”"
 
 
 def floor(analysis: Analysis) -> tuple[Rate, Rate]:
@@ -92,7 +117,7 @@ def floor(analysis: Analysis) -> tuple[Rate, Rate]:
     return Rate.of(model), Rate.of(human)
 
 
-def _finding(name: str, rule_class: RuleClass, places: list[ClassedRule], base_rate: float | None) -> UnknownGroup:
+def _group(name: str, rule_class: RuleClass, places: list[ClassedRule], base_rate: float | None) -> UnknownGroup:
     def telling(place: ClassedRule) -> tuple[bool, bool, int]:
         support = (place.candidate and place.candidate.support) or 0
         return not place.voted.harmful, not place.outcome.failed, support if rule_class == UNKNOWNS[0] else -support
@@ -104,6 +129,7 @@ def _finding(name: str, rule_class: RuleClass, places: list[ClassedRule], base_r
         sorted(places, key=telling),
         pairs=len(verdicts),
         harmful=len({place.outcome for place in places if place.voted.harmful}),
+        voted=len({place.outcome for place in places if place.voted.voters}),
         judged=len(verdicts) - verdicts.count(None),
         failures=verdicts.count(True),
         base_rate=base_rate,

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from analysis.estimates.outputs import in_order
 from analysis.labels.acceptance import rejection
 from analysis.labels.failures import Failures, Scores, Verdict, find_failures
 from analysis.labels.voting import Ballot, VotedRule, vote
@@ -13,6 +14,7 @@ from converters.records.answers import Annotation, Answers
 from converters.records.pairs import INTERFACES, Candidate, Interface, PairKey, Side, SideKey, plain_kind
 from converters.studio.exports import PROJECTS
 from converters.text.rules import parse_rule
+from converters.text.words import Span
 
 RuleClass = Literal["known_known", "known_shouldnt_know", "unknown_should_know"]
 UNKNOWNS: tuple[RuleClass, ...] = ("known_shouldnt_know", "unknown_should_know")
@@ -54,6 +56,10 @@ class ClassedRule:
         return (self.candidate and self.candidate.pattern) or self.rule
 
     @property
+    def spans(self) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
+        return (self.candidate.complex_spans, self.candidate.simple_spans) if self.candidate else ((), ())
+
+    @property
     def kind(self) -> str:
         if self.candidate:
             return self.candidate.kind
@@ -69,6 +75,7 @@ class Outcome:
     really_know: SideRules
     should_know: SideRules
     verdict: Verdict | None
+    marks_harm: bool
 
     @property
     def failed(self) -> bool | None:
@@ -79,10 +86,14 @@ class Outcome:
         return self.really_know.side or self.should_know.side
 
     def classed(self) -> Iterator[ClassedRule]:
-        """R ∩ S are known knowns, R − S known shouldn't know, and S − R unknown should know."""
+        """R ∩ S are known knowns, R − S known shouldn't know, and S − R unknown should know.
+
+        Where people mark harm, a harmful edit is one that the model should not make, even if the reference does.
+        """
         really, should = self.really_know, self.should_know
         for rule, voted in really.rules.items():
-            rule_class: RuleClass = "known_known" if rule in should.rules else "known_shouldnt_know"
+            is_right = rule in should.rules and not (voted.harmful and self.marks_harm)
+            rule_class: RuleClass = "known_known" if is_right else "known_shouldnt_know"
             yield ClassedRule(self, rule_class, voted, really, really.candidate(rule))
         for rule, voted in should.rules.items():
             if rule not in really.rules:
@@ -95,6 +106,7 @@ class Analysis:
     protocol: ProtocolSettings
     failures: Failures
     ballots: dict[SideKey, Ballot]
+    settled: dict[SideKey, SideRules]
     outcomes: list[Outcome]
     rules: list[ClassedRule]
     rejected: list[tuple[Annotation, str]]
@@ -104,36 +116,47 @@ class Analysis:
     def is_draft(self) -> bool:
         return any("draft" in (o.really_know.basis, o.should_know.basis) for o in self.outcomes)
 
+    def drafted(self) -> "Analysis":
+        """The same, where each side that votes have not settled takes its suggested candidates."""
+        drafts = {
+            key: SideRules({c.rule: VotedRule(c.rule) for c in side.candidates if c.suggested}, "draft", side)
+            for key, side in self.answers.sides.items()
+            if not side.problem and key not in self.settled
+        }
+        return _subtracted(replace(self, settled=self.settled | drafts)) if drafts else self
+
 
 def analyse(
     answers: Answers, protocol: ProtocolSettings, *, draft: bool = False, thresholds: Scores | None = None
 ) -> Analysis:
-    """With `draft`, a side that nobody has annotated takes its suggested candidates."""
     ballots, rejected = count(answers, protocol)
     settled: dict[SideKey, SideRules] = {}
     for interface in INTERFACES:
         quorate = {k: b for k, b in ballots.items() if k[0] == interface and len(b.annotations) >= protocol.quorum}
         for key, rules in zip(quorate, vote(list(quorate.values()), protocol.voting), strict=True):
             settled[key] = SideRules(rules, "votes", answers.sides.get(key))
-    for key, side in answers.sides.items():
+    for side in answers.sides.values():
         for interface in _unchanged(side, protocol):
             twin = (interface, *side.pair_key)
             settled.setdefault(twin, SideRules({}, "unchanged", answers.sides.get(twin)))
-        if draft and key not in ballots and not side.problem:
-            suggested = {c.rule: VotedRule(c.rule) for c in side.candidates if c.suggested}
-            settled.setdefault(key, SideRules(suggested, "draft", side))
-
     failures = find_failures(answers, protocol, thresholds)
+    analysis = _subtracted(Analysis(answers, protocol, failures, ballots, settled, [], [], rejected, []))
+    return analysis.drafted() if draft else analysis
+
+
+def _subtracted(analysis: Analysis) -> Analysis:
+    answers, ballots, protocol, settled = analysis.answers, analysis.ballots, analysis.protocol, analysis.settled
     outcomes, incomplete = [], []
-    for pair in sorted({key[1:] for key in (*answers.sides, *ballots)}, key=lambda key: (key[0], len(key[1]), key[1])):
+    for pair in sorted({key[1:] for key in (*answers.sides, *ballots)}, key=in_order):
         really, should = (settled.get((interface, *pair)) for interface in INTERFACES)
         if really and should:
-            outcomes.append(Outcome(pair, really, should, failures.verdicts.get(pair)))
+            verdict = analysis.failures.verdicts.get(pair)
+            outcomes.append(Outcome(pair, really, should, verdict, protocol.design.harmful_marks))
         else:
             lacking = [interface for interface in INTERFACES if (interface, *pair) not in settled]
             incomplete.append((pair, _why_incomplete(pair, lacking, answers, ballots, protocol)))
-    found = [rule for outcome in outcomes for rule in outcome.classed()]
-    return Analysis(answers, protocol, failures, ballots, outcomes, found, rejected, incomplete)
+    rules = [rule for outcome in outcomes for rule in outcome.classed()]
+    return replace(analysis, outcomes=outcomes, rules=rules, incomplete=incomplete)
 
 
 def count(answers: Answers, protocol: ProtocolSettings) -> tuple[dict[SideKey, Ballot], list[tuple[Annotation, str]]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal
 
+from analysis.labels.acceptance import counting
 from analysis.metrics import sentence_scores
 from analysis.protocol import ProtocolSettings
 from converters.records.answers import FAILURE_TYPES, Answers, FailureType, Rating
@@ -41,7 +42,7 @@ def find_failures(answers: Answers, protocol: ProtocolSettings, thresholds: Scor
     if metrics_are_final:
         verdicts = {key: verdict for key, verdict in verdicts.items() if verdict.failed}
 
-    rated = _rated(answers.ratings, protocol)
+    rated = {key: _verdict(found, protocol) for key, found in quorate(answers.ratings, protocol).items()}
     verdicts = rated | verdicts if metrics_are_final else verdicts | rated
     given = {key: pair.failed for key, pair in pairs.items() if pair.failed is not None}
     given |= {(a.split, a.pair): a.failure for a in answers.annotations if a.failure is not None}
@@ -60,12 +61,12 @@ def as_pair(side: Side) -> Pair:
     return Pair(id=side.id, complex=side.complex, simple=side.output, references=side.references, failed=side.failed)
 
 
-def _rated(ratings: Iterable[Rating], protocol: ProtocolSettings) -> dict[PairKey, Verdict]:
+def quorate(ratings: Iterable[Rating], protocol: ProtocolSettings) -> dict[PairKey, list[Rating]]:
+    """The counting ratings of each output that has enough of them."""
     by_pair: dict[PairKey, list[Rating]] = defaultdict(list)
-    for rating in ratings:
-        if rating.overruled != "rejected":
-            by_pair[rating.split, rating.pair].append(rating)
-    return {key: _verdict(found, protocol) for key, found in by_pair.items() if len(found) >= protocol.quorum}
+    for rating in counting(ratings, protocol):
+        by_pair[rating.split, rating.pair].append(rating)
+    return {key: found for key, found in by_pair.items() if len(found) >= protocol.quorum}
 
 
 def _verdict(ratings: Sequence[Rating], protocol: ProtocolSettings) -> Verdict:

@@ -53,6 +53,12 @@ class VotedRule:
     def harmful(self) -> bool:
         return self.votes > 0 and 2 * self.harmful_votes >= self.votes
 
+    @property
+    def said(self) -> str:
+        """What people said of it, if anything."""
+        chose = f"{self.votes} of {self.voters} annotators chose {self.rule}"
+        return f"{chose}, and {self.harmful_votes} called it harmful." if self.voters else ""
+
 
 def majority(ballot: Ballot) -> set[str]:
     """A rule stands when more than half chose it.

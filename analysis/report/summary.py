@@ -22,7 +22,13 @@ def summary(results: Workbook) -> dict[str, Any]:
         "draft": analysis.is_draft,
         "protocol": analysis.protocol.plain(),
         "made_by": [maker.plain() for maker in makers],
+        "judges": sorted({judgement.judge for judgement in results.judged if judgement.judge}),
+        "harm_rate": results.harm_rate and results.harm_rate.plain(),
         "counts": {
+            "outputs": len(results.outputs),
+            "judged_outputs": len(results.judged),
+            "flagged_outputs": sum(judgement.is_flagged for judgement in results.judged),
+            "checks": len(analysis.answers.checks),
             "annotations": len(analysis.answers.annotations),
             "rejected": len(analysis.rejected),
             "ratings": len(analysis.answers.ratings),

@@ -8,19 +8,23 @@ from statistics import median
 from typing import Any
 
 from analysis.estimates.coverage import MATCHINGS, Coverage, Matching, coverage
+from analysis.estimates.findings import Finding, findings
+from analysis.estimates.harm import HarmRate, harm_rate
 from analysis.estimates.operations import Operations, compare_operations, is_worth_a_rate, wanted
+from analysis.estimates.outputs import outputs
 from analysis.estimates.patterns import UnknownGroup, grouped
 from analysis.estimates.rates import Rate
 from analysis.estimates.unknowns import UNKNOWNS, Analysis, ClassedRule
 from analysis.labels.agreement import alpha
-from converters.records.pairs import INTERFACES
+from converters.records.judgements import Judgement
+from converters.records.pairs import INTERFACES, PairKey, Side
 from converters.text.operations import OPERATIONS
 from converters.text.rules import RULE_TYPES, parse_rule
 
 Cells = tuple[Any, ...]
 
 _RATE = "count of rate low high"
-_FINDING = "class type kind pairs harmful_pairs harmful_votes judged failures lift reference_support priority"
+_GROUP = "class type kind pairs harmful_pairs harmful_votes judged failures lift reference_support priority"
 
 
 @dataclass(frozen=True)
@@ -32,8 +36,25 @@ class Table:
 class Workbook:
     """All that is worked out from an analysis, each part once."""
 
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis = analysis
+    def __init__(self, analysis: Analysis, name: str = "") -> None:
+        self.analysis, self.name = analysis, name
+
+    @cached_property
+    def outputs(self) -> dict[PairKey, Side]:
+        return outputs(self.analysis.answers)
+
+    @cached_property
+    def judged(self) -> list[Judgement]:
+        judgements = self.analysis.answers.judgements
+        return [j for key, j in judgements.items() if j.harm is not None and (key in self.outputs or not self.outputs)]
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return findings(self.analysis)
+
+    @cached_property
+    def harm_rate(self) -> HarmRate | None:
+        return harm_rate(self.analysis.answers, self.analysis.protocol)
 
     @cached_property
     def coverages(self) -> dict[Matching, Coverage]:
@@ -58,13 +79,18 @@ class Workbook:
         """Each has a last column, `draft`, that is true where suggestions stand in for votes."""
         analysis = self.analysis
         layouts: dict[str, tuple[str, Iterable[Cells]]] = {
+            "faults": ("rank title type split pair basis harm reason people", self._faults()),
+            "unjudged": (
+                "split pair reason",
+                ((*key, j.problem) for key, j in analysis.answers.judgements.items() if j.harm is None),
+            ),
             "rules": (
                 "split pair class rule type kind pattern votes voters "
                 "harmful_votes harmful support references failure basis",
                 map(_rule, analysis.rules),
             ),
-            "unknowns": (f"rule {_FINDING}", map(_finding, self.unknowns)),
-            "patterns": (f"pattern {_FINDING}", map(_finding, self.patterns)),
+            "unknowns": (f"rule {_GROUP}", map(_group, self.unknowns)),
+            "patterns": (f"pattern {_GROUP}", map(_group, self.patterns)),
             "coverage": (f"matching experiment class type {_RATE}", self._coverage()),
             "failures": (
                 "split pair failure by failure_types",
@@ -91,6 +117,11 @@ class Workbook:
             for name, (layout, rows) in layouts.items()
             for columns in [[*layout.split(), "draft"]]
         }
+
+    def _faults(self) -> Iterator[Cells]:
+        for rank, finding in enumerate(self.findings, start=1):
+            for case in finding.cases:
+                yield rank, finding.title, finding.type, *case.key, case.basis, case.harm, case.text, case.said
 
     def _coverage(self) -> Iterator[Cells]:
         for matching, found in self.coverages.items():
@@ -160,18 +191,18 @@ def _rule(found: ClassedRule) -> Cells:
     )
 
 
-def _finding(finding: UnknownGroup) -> Cells:
+def _group(group: UnknownGroup) -> Cells:
     return (
-        finding.name,
-        finding.rule_class,
-        parse_rule(finding.name).type,
-        finding.places[0].kind,
-        finding.pairs,
-        finding.harmful,
-        sum(place.voted.harmful_votes for place in finding.places),
-        finding.judged,
-        finding.failures,
-        finding.lift,
-        finding.support,
-        finding.priority,
+        group.name,
+        group.rule_class,
+        parse_rule(group.name).type,
+        group.places[0].kind,
+        group.pairs,
+        group.harmful,
+        sum(place.voted.harmful_votes for place in group.places),
+        group.judged,
+        group.failures,
+        group.lift,
+        group.support,
+        group.priority,
     )

@@ -12,6 +12,7 @@ from converters.io.lists import printed_list
 from converters.io.rows import Row
 from converters.io.tables import Address, read_table
 from converters.records.pairs import MAX_CHARACTERS, Pair
+from converters.text.language import language_warning
 from converters.text.operations import OPERATIONS
 from converters.text.outputs import preamble, without_special_tokens
 from converters.text.words import same_sentence
@@ -168,6 +169,8 @@ def _looked_over(pairs: list[Pair], path: Path) -> list[Pair]:
         [pair for pair in clean if any(map(_GARBLED.search, (pair.complex, pair.simple or "", *pair.references)))],
         "pairs have garbled letters such as Ã© or â€™, as if the text had been saved in two encodings",
     )
+    if warning := language_warning(text for pair in clean for text in (pair.complex, pair.simple or "")):
+        note(warning, path)
     return clean
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -11,6 +11,10 @@ from converters.errors import InputError
 from knowns.commands import arguments as a
 from knowns.console import list_problems, say, say_json, table, warn
 
+if TYPE_CHECKING:
+    from analysis.report.tables import Workbook
+
+_FINDINGS_SAID = 5
 _DRAFT = "This is a draft: where nobody has voted, suggested rules stand in."
 
 
@@ -23,15 +27,11 @@ def convert(
     from converters.io.votes import write_answers
     from converters.studio.exports import read_exports
 
-    answers = read_exports(
-        path for given in exports for path in (sorted(given.glob("*.json")) if given.is_dir() else [given])
-    )
+    answers = read_exports(exports)
     write_answers(output, answers)
     write_csv(output / "problems.csv", ("where", "reason"), map(asdict, answers.problems))
-    say(
-        f"Wrote {len(answers.annotations)} annotations, {len(answers.ratings)} "
-        f"ratings and {len(answers.sides)} tasks to {output}"
-    )
+    counts = f"{len(answers.annotations)} annotations, {len(answers.ratings)} ratings, {len(answers.checks)} checks"
+    say(f"Wrote {counts} and {len(answers.sides)} tasks to {output}")
     if answers.problems:
         warn(f"{len(answers.problems)} things could not be read:")
         list_problems(answers.problems, output / "problems.csv")
@@ -49,34 +49,52 @@ def analyze(
     min_seconds: Annotated[float | None, Option(help="A faster annotation does not count.")] = None,
     annotators: Annotated[int | None, Option(help="How many people each task was given to.")] = None,
 ) -> None:
-    """Vote, subtract, measure, and write the tables and the report."""
+    """Put together what the judge and people said, and write the findings, the tables and the report."""
     from analysis.estimates.unknowns import analyse
-    from analysis.report.page import write_results
     from analysis.report.tables import Workbook
-    from converters.io.votes import write_answers
     from knowns.study.answers import open_answers
+    from knowns.study.results import holds_a_draft, publish, would_lose
 
     source, output = votes or folder, output or (folder and folder / "results")
     if not source or not output or (votes and folder):
         raise InputError("Give either a study's folder, or --votes FILE with -o DIR.")
     answers, rules = open_answers(source, protocol, voting=voting, min_seconds=min_seconds, annotators=annotators)
-    analysis = analyse(answers, rules, draft=draft)
-    if folder:
-        write_answers(output, answers)
-    write_results(Workbook(analysis), output)
-
-    classes = Counter(found.rule_class for found in analysis.rules)
-    say(
-        f"{len(analysis.outcomes)} complete pairs, {len(analysis.incomplete)} incomplete; "
-        f"{len(analysis.rejected)} annotations rejected."
-    )
-    say(f"{classes['known_shouldnt_know']} known shouldn't know, {classes['unknown_should_know']} unknown should know.")
-    if analysis.is_draft:
-        say(_DRAFT)
-    elif not answers.annotations:
-        warn("There are no annotations. Run `knowns export` first, or add --draft for automatic suggestions.")
+    for warning in answers.warnings:
+        warn(warning)
+    draft = draft or (not answers.annotations and holds_a_draft(output))
+    results = Workbook(analyse(answers, rules, draft=draft), name=folder.resolve().name if folder else "")
+    if would_lose(results, output):
+        raise InputError("has results, and there is nothing to put in their place. They are left as they are.", output)
+    publish(results, output, with_answers=not votes or votes.resolve().parent != output.resolve())
+    _say_results(results)
     list_problems(answers.problems, output / "problems.csv")
     say(f"Report: {output / 'report.html'}")
+
+
+def _say_results(results: "Workbook") -> None:
+    from analysis.report.headline import basis_line, count_line, harm_line
+
+    analysis, answers = results.analysis, results.analysis.answers
+    if results.judged or results.harm_rate:
+        say(harm_line(results))
+    if unjudged := len(results.tables["unjudged"].rows):
+        warn(f"{unjudged} outputs could not be judged; unjudged.csv says why.")
+    for rank, finding in enumerate(results.findings[:_FINDINGS_SAID], start=1):
+        say(f"{rank}. {finding.title}: {count_line(finding)}, {basis_line(finding)}")
+    if analysis.outcomes or answers.annotations or not results.judged:
+        classes = Counter(found.rule_class for found in analysis.rules)
+        say(
+            f"{len(analysis.outcomes)} complete pairs, {len(analysis.incomplete)} incomplete; "
+            f"{len(analysis.rejected)} annotations rejected."
+        )
+        say(
+            f"{classes['known_shouldnt_know']} known shouldn't know, "
+            f"{classes['unknown_should_know']} unknown should know."
+        )
+    if analysis.is_draft:
+        say(_DRAFT)
+    elif not (answers.annotations or results.findings or results.judged):
+        warn("There are no annotations. Run `knowns export` first, or add --draft for automatic suggestions.")
 
 
 def score(

@@ -52,6 +52,9 @@ Method = Annotated[
     str | None,
     Option("--method", help="input-x-gradient (the default), gradient, integrated-gradients or cross-attention."),
 ]
+JudgeName = Annotated[
+    str | None, Option("--judge", help="The entailment model that screens outputs, by name or folder, or `none`.")
+]
 RuleFiles = Annotated[list[Path] | None, Option("--ppdb", help="A rule file. Repeat it for more.")]
 ProtocolName = Annotated[str | None, Option("--protocol", help="standard (the default), or thesis.")]
 Benepar = Annotated[Path | None, Option("--benepar", help="A benepar model's folder.")]

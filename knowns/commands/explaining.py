@@ -11,19 +11,22 @@ from typer import Argument, Option
 from converters.errors import InputError, KnownsError
 from converters.extras import require
 from knowns.commands import arguments as a
-from knowns.console import list_problems, progress, say, say_json, table, warn
+from knowns.console import list_problems, progress, say, say_json, table
 
 
 def setup(model: Annotated[str | None, Option(help="A Hugging Face model to fetch too.")] = None) -> None:
     """Fetch the language models ahead of need, and say what is there."""
     require("backend")
+    from ml_backend.judges.job import screener
+    from ml_backend.judges.judge import DEFAULT_JUDGE, JudgeOptions
     from ml_backend.risk.fluency import LANGUAGE_MODEL, fluency_model
     from ml_backend.runtime.encoder import ENCODER, encoder
     from ml_backend.syntax.language import MODEL, english
     from ml_backend.syntax.parser import BENEPAR_MODEL, download_benepar
     from ml_backend.systems.kinds import local_model
 
-    needed: dict[str, Any] = {MODEL: english, ENCODER: encoder, LANGUAGE_MODEL: fluency_model}
+    needed: dict[str, Any] = {DEFAULT_JUDGE: lambda: screener(JudgeOptions())}
+    needed |= {MODEL: english, ENCODER: encoder, LANGUAGE_MODEL: fluency_model}
     missing = []
     for name, fetch in (needed | ({model: lambda: local_model(a.model_options(model=model))} if model else {})).items():
         try:
@@ -145,40 +148,3 @@ def compare_methods(
             ("Method", "Links", "First", "Among six", "Convergence error"),
             ((name, *row.values()) for name, row in found.items()),
         )
-
-
-def predict(
-    output: a.Output,
-    corpus: a.Corpus = None,
-    complex_file: a.Complex = None,
-    simple: a.Simple = None,
-    study: Annotated[Path | None, Option(metavar="DIR", help="Learn from this study's votes and ratings.")] = None,
-    rated: Annotated[
-        Path | None, Option(metavar="FILE", help="Learn from this corpus, which has a `failed` column.")
-    ] = None,
-) -> None:
-    """Score each output's risk of failure, with reasons. It needs no references and no annotators."""
-    pairs = a.pairs_from(corpus, complex_file, simple, None)
-    if not any(pair.simple for pair in pairs):
-        raise InputError("There are no outputs to score. Add a `simple` column, or give --simple FILE.")
-    if not (study or rated):
-        raise InputError("A risk must be learnt from judged outputs. Give --study DIR, --rated FILE, or both.")
-    require("backend")
-    from analysis.estimates.unknowns import analyse
-    from converters.io.corpus import read_corpus
-    from converters.io.files import write_json_lines
-    from knowns.study.answers import open_answers
-    from ml_backend.risk.predictor import Predictor
-    from ml_backend.risk.unknowns import Lessons
-
-    lessons = Lessons.of(analyse(*open_answers(study))) if study else Lessons()
-    judged = [pair for pair in read_corpus(rated) if pair.failed is not None] if rated else []
-    if rated and not judged:
-        raise InputError("has no `failed` column with true or false", rated)
-    with progress("Learning") as report:
-        predictor = Predictor.learn(judged, lessons, report)
-    for note in predictor.notes:
-        warn(note)
-    with progress("Scoring", len(pairs)) as report:
-        write_json_lines(output, predictor.predict(pairs, report))
-    say(f"Wrote {len(pairs)} rows to {output}")

@@ -34,7 +34,7 @@ def demo(
     port: Port = 8080,
     no_browser: NoBrowser = False,
 ) -> None:
-    """Run the bundled sample: prepare it, write a draft report, and start Label Studio."""
+    """Audit a model on the bundled sample, and start Label Studio for people to confirm what was found."""
     require("backend", "studio")
     from knowns.deployment.services import free_port
     from knowns.study.folder import SETTINGS, StudyFolder
@@ -43,12 +43,11 @@ def demo(
     if not (folder / SETTINGS).exists():
         data = Path(shutil.copytree(str(files("knowns") / "sample"), folder / "data", dirs_exist_ok=True))
         rules = [data / "sample-rules.txt"]
-        studies.init(
-            folder, data / "valid.csv", data / "test.csv", model=SAMPLE_MODEL, prompt=SAMPLE_PROMPT, ppdb=rules
-        )
+        studies.init(folder, corpus=data / "corpus.csv", model=SAMPLE_MODEL, prompt=SAMPLE_PROMPT, ppdb=rules)
 
     def meanwhile() -> None:
-        studies.prepare(folder)
+        say(f"Auditing {SAMPLE_MODEL} on the sample. For your own outputs: knowns audit CORPUS -o DIR")
+        studies.make_tasks(study, None, None, "auto")
         analysing.analyze(folder, draft=True)
 
     study = StudyFolder.open(folder)

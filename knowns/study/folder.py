@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from analysis.estimates.outputs import wording
 from converters.errors import InputError
 from converters.io.corpus import read_corpus
 from converters.io.files import read_json
@@ -15,6 +16,7 @@ from converters.records.pairs import SPLITS, Pair, Split
 from converters.text.words import same_sentence
 from knowns.study.settings import Settings, read_settings, write_settings
 from label_configs.practice import BUNDLED_TRAINING, KeyedTask, read_practice
+from ml_backend.judges.judge import JudgeOptions
 from ml_backend.options import Options
 
 SETTINGS = "study.toml"
@@ -113,9 +115,9 @@ class StudyFolder:
     def options(self) -> Options:
         data, model = self.settings.data, self.settings.model
         return Options(
-            model=model.name or None if model.endpoint else self._model(model.name),
+            model=model.name or None if model.endpoint else self.model_at(model.name),
             endpoint=model.endpoint or None,
-            saliency_model=self._model(model.saliency_model),
+            saliency_model=self.model_at(model.saliency_model),
             prompt=model.prompt or None,
             system_prompt=model.system_prompt or None,
             method=model.method,
@@ -124,30 +126,40 @@ class StudyFolder:
             benepar=self.path(model.benepar) if model.benepar else None,
         )
 
+    @property
+    def judge(self) -> JudgeOptions | None:
+        screens = self.settings.protocol.design.screens
+        return JudgeOptions.named(self.model_at(self.settings.model.judge)) if screens else None
+
     def path(self, setting: str) -> Path:
         return Path(os.path.normpath(self.folder / Path(setting.replace("\\", "/")).expanduser()))
 
     def pairs(self, split: Split) -> list[Pair]:
-        """The split's sample. Each pair draws its own lot, so a larger sample holds the smaller."""
+        """The split's sample. Each pair draws its own lot, so a larger sample holds the smaller.
+
+        With one corpus the lots are drawn by the source alone, so that two systems' studies share their sentences.
+        """
         data = self.settings.data
-        corpus, outputs = (data.valid, data.valid_simple) if split == "valid" else (data.test, data.test_simple)
-        pairs = read_corpus(self.path(corpus), self.path(outputs) if outputs else None)
+        outputs = data.simple if data.corpus else getattr(data, f"{split}_simple")
+        pairs = self._corpus(split, self.path(outputs) if outputs else None)
         if any(pair.failed is not None or pair.harmed is not None for pair in pairs):
             pairs = _keeping_marks(pairs, self._marked_outputs(split, pairs))
         if not self.settings.model.name and not any(pair.simple for pair in pairs):
-            raise InputError(
-                f"has no outputs. Add a `simple` column, or give --{split}-simple or --model.", self.path(corpus)
-            )
-        by_lot = sorted((pair.id for pair in pairs), key=lambda name: digest(data.seed, name))
-        drawn = set(by_lot[: data.sample or None])
-        return [pair for pair in pairs if pair.id in drawn]
+            flag = "--simple" if data.corpus else f"--{split}-simple"
+            raise InputError(f"has no outputs. Add a `simple` column, or give {flag} or --model.", self._file(split))
+        lots = {pair.id: digest(data.seed, wording(pair.complex) if data.corpus else pair.id) for pair in pairs}
+        drawn = set(sorted(lots, key=lambda name: (lots[name], name))[: data.sample or None])
+        return [p for p in pairs if p.id in drawn and (not data.corpus or SPLITS[int(lots[p.id], 16) % 2] == split)]
 
     def marks(self, split: Split) -> str:
         """A digest of what the corpus says of its outputs."""
         return digest(*((pair.id, pair.complex, pair.failed, pair.harmed) for pair in self._corpus(split)))
 
-    def _corpus(self, split: Split) -> list[Pair]:
-        return read_corpus(self.path(getattr(self.settings.data, split)))
+    def _corpus(self, split: Split, outputs: Path | None = None) -> list[Pair]:
+        return read_corpus(self._file(split), outputs)
+
+    def _file(self, split: Split) -> Path:
+        return self.path(self.settings.data.corpus or getattr(self.settings.data, split))
 
     def _marked_outputs(self, split: Split, pairs: list[Pair]) -> dict[str, str | None]:
         """What `failed` and `harmed` speak of: the corpus's own outputs, or else the earlier study's."""
@@ -169,7 +181,7 @@ class StudyFolder:
     def known_answers(self) -> list[KeyedTask]:
         return self._practice(self.settings.quality.known_answers)
 
-    def _model(self, setting: str) -> str | None:
+    def model_at(self, setting: str) -> str | None:
         return str(self.path(setting)) if setting and self.path(setting).is_dir() else setting or None
 
     def _practice(self, setting: str) -> list[KeyedTask]:
@@ -207,3 +219,7 @@ def with_model(
     given |= {"prompt": prompt, "system_prompt": system_prompt}
     cleared = {"endpoint": "", "saliency_model": ""} if name and not endpoint else {}
     return settings | cleared | {key: value for key, value in given.items() if value}
+
+
+def with_judge(settings: dict[str, str], folder: Path, judge: str | None) -> dict[str, str]:
+    return settings | ({"judge": as_setting(Path(judge), folder) if Path(judge).is_dir() else judge} if judge else {})

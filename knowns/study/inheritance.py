@@ -28,7 +28,7 @@ def inherited_settings(earlier: StudyFolder) -> dict[str, Any]:
     """The earlier study's settings, with its paths in full so that they hold from another folder."""
     values = earlier.settings.model_dump()
     paths = {
-        "data": ("valid", "test", "valid_simple", "test_simple"),
+        "data": ("corpus", "simple", "valid", "test", "valid_simple", "test_simple"),
         "model": ("benepar",),
         "quality": ("training", "known_answers"),
     }
@@ -38,4 +38,5 @@ def inherited_settings(earlier: StudyFolder) -> dict[str, Any]:
         }
     values["data"]["ppdb"] = [path.as_posix() for path in earlier.options.ppdb]
     values["model"] |= {"name": earlier.options.model or "", "saliency_model": earlier.options.saliency_model or ""}
+    values["model"] |= {"judge": earlier.model_at(earlier.settings.model.judge) or ""}
     return values

@@ -83,10 +83,11 @@ def write_tasks(study: StudyFolder) -> Selection:
 
     counts = {project: write_json_array(study.tasks / f"{project}.json", tasks(project)) for project in LOADED_PROJECTS}
     refresh_checks(study)
+    has_references = any(side.references for side in sides.values())
     problems = [
         Problem(f"{side.split} pair {side.id}", side.problem or "it has no reference, so no Should-Know task")
         for side in sides.values()
-        if side.problem or not side.references
+        if side.problem or (has_references and not side.references)
     ]
     return Selection(counts, without_task, problems)
 

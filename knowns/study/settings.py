@@ -5,10 +5,10 @@ import json
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from jinja2 import Environment, PackageLoader
-from pydantic import BeforeValidator, Field, ValidationError, field_validator
+from pydantic import BeforeValidator, Field, ValidationError, field_validator, model_validator
 
 from analysis.protocol import Budget, ProtocolSettings, Quality
 from converters.errors import InputError
@@ -22,14 +22,22 @@ from ml_backend.options import Method, check_prompt
 class Data(Record, extra="forbid"):
     """Paths are relative to the study's folder. An empty one is none, and a `sample` of 0 is all."""
 
-    valid: str
-    test: str
+    corpus: str = ""
+    simple: str = ""
+    valid: str = ""
+    test: str = ""
     valid_simple: str = ""
     test_simple: str = ""
     sample: Annotated[int, Field(ge=0)] = 0
     seed: int = 0
     reference: Annotated[int, Field(ge=1)] = 1
     ppdb: Annotated[tuple[str, ...], BeforeValidator(lambda v: ([v] if v else []) if isinstance(v, str) else v)] = ()
+
+    @model_validator(mode="after")
+    def _has_one_corpus_or_two(self) -> Self:
+        if bool(self.corpus) == bool(self.valid and self.test) or (self.corpus and (self.valid or self.test)):
+            raise ValueError("give either `corpus`, or both `valid` and `test`")
+        return self
 
 
 class Model(Record, extra="forbid"):
@@ -40,6 +48,7 @@ class Model(Record, extra="forbid"):
     system_prompt: str = ""
     method: Method = "input-x-gradient"
     benepar: str = ""
+    judge: str = ""
 
     @field_validator("prompt")
     @classmethod

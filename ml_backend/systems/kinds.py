@@ -68,6 +68,10 @@ def local_model(options: Options) -> LocalModel | None:
     return _local_model(own, stamp(name))
 
 
+def forget_model() -> None:
+    _local_model.cache_clear()
+
+
 def write(system: System, pairs: Sequence[Pair]) -> list[Output]:
     """An output for each pair, or its problem."""
     reasons = [unusable(pair) or system.refusal(pair) for pair in pairs]

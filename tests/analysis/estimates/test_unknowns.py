@@ -212,8 +212,8 @@ def test_the_report_works_offline_and_keeps_text_as_text(tmp_path, editor):
     page = browser.page
     page.on("dialog", lambda dialog: pytest.fail("a sentence ran as a script"))
     page.goto((tmp_path / "report.html").as_uri())
-    assert "leave out “not”" in page.locator("article h3").inner_text()
-    assert "<script>alert(1)</script>" in page.locator("article").inner_text()
+    assert "Drops negation" in page.locator("article h3").first.inner_text()
+    assert "<script>alert(1)</script>" in page.locator("article").first.inner_text()
 
     def listed():
         return page.locator("#rules tr:visible summary").all_inner_texts()
@@ -223,7 +223,7 @@ def test_the_report_works_offline_and_keeps_text_as_text(tmp_path, editor):
     page.fill("#search", "=1+1")
     assert listed() == ["<script> → =1+1"]
     page.locator("#rules tr:visible summary").click()
-    assert "2 of 2 annotators chose it, and 2 called it harmful" in page.locator("#rules").inner_text()
+    assert "2 of 2 annotators chose <script> → =1+1, and 2 called it harmful" in page.locator("#rules").inner_text()
 
 
 def test_the_python_interface_gives_the_same_tables(tmp_path, knowns):
@@ -232,7 +232,9 @@ def test_the_python_interface_gives_the_same_tables(tmp_path, knowns):
     results = package.analyze(tmp_path / "votes.csv")
     assert results.summary == json.loads((tmp_path / "out/summary.json").read_text())
     assert {name: len(frame) for name, frame in results.tables.items()} == {
-        p.stem: len(read_rows(p)) for p in (tmp_path / "out").glob("*.csv")
+        p.stem: len(read_rows(p))
+        for p in (tmp_path / "out").glob("*.csv")
+        if p.stem not in ("votes", "ratings", "checks")
     }
     with pytest.raises(package.KnownsError, match="majority"):
         package.analyze(tmp_path / "votes.csv", voting="loudest")

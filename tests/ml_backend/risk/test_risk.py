@@ -1,10 +1,13 @@
 import json
 
+import pytest
 from making import annotation, side, write_rows
 
 from converters.io.votes import write_answers
 from converters.records.answers import Answers, Choice
 from converters.records.pairs import INTERFACES
+
+pytestmark = pytest.mark.slow
 
 SENTENCES = [
     f"The {who} {did} the {what} on Monday, but did not {rest}."
