@@ -1,6 +1,6 @@
 """How many tasks fit a laptop's screen, measured in Chromium on a real Label Studio with the plugin.
 
-    python benchmarks/screens.py [--pairs 100] [--size 1366 768] [--study DIR]
+    python benchmarks/screens.py [--pairs 100] [--size 1366 768] [--study DIR] [--projects really-know ...]
 
 A task fits when both sentences, every choice and Submit are in sight with no scrolling. The pairs are the first of
 ASSET's test set, with the T5 system's outputs and the first reference. DIR keeps the prepared study for another run.
@@ -64,6 +64,7 @@ def main() -> None:
     parser.add_argument("--pairs", type=int, default=100)
     parser.add_argument("--size", type=int, nargs=2, default=LAPTOP)
     parser.add_argument("--study", type=Path)
+    parser.add_argument("--projects", nargs="+", choices=SHOWN, default=SHOWN)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
         scratch, address = Path(name), f"127.0.0.1:{free_port()}"
@@ -77,7 +78,7 @@ def main() -> None:
             projects = Studio(url, OWNER["token"]).projects(StudyFolder.open(folder).id)
             account = Person(url, OWNER).post("/knowns/api/accounts", email=f"{secrets.token_hex(4)}@example.org")
             editor = Editor(launch(playwright), url, size=options.size).log_in(account)
-            for project in SHOWN:
+            for project in options.projects:
                 print(f"{project}: {measure(editor, projects[project])}", flush=True)
 
 

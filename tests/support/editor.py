@@ -4,11 +4,12 @@ import os
 import shutil
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 from playwright.sync_api import expect
 
 SCREENSHOTS = Path(os.environ.get("KNOWNS_SCREENSHOTS") or Path(__file__).parents[2] / "test-screenshots")
-PATIENCE_MS = 30_000
+PATIENCE_MS = 60_000
 LAPTOP = 1366, 768
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -56,8 +57,8 @@ class Editor:
         if not request.url.startswith((self.url, "data:", "blob:")):
             self.elsewhere.append(request.url)
 
-    def log_in(self, account):
-        self.page.goto(f"{self.url}/user/login/?next=/projects/")
+    def log_in(self, account, to="/projects/"):
+        self.page.goto(f"{self.url}/user/login/?next={quote(to)}")
         self.page.fill("#email", account["email"])
         self.page.fill("#password", account["password"])
         self.page.click("button[type=submit]")

@@ -21,10 +21,10 @@ def at_work(editor):
     opened = []
 
     def start(server, project, **options):
-        person = server.person()
-        opened.append(browser := editor(server.url, person.account, **options))
-        browser.person = person
-        browser.start_stream(server.projects[project])
+        opened.append(browser := editor(server.url, **options))
+        browser.person = server.person()
+        browser.log_in(browser.person.account, f"/projects/{server.projects[project]}/data?labeling=1")
+        browser.close_instructions()
         return browser
 
     yield start

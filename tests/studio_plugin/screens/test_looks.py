@@ -34,8 +34,9 @@ FAINT_TEXT = """() => {
 
 
 @pytest.mark.parametrize(("theme", "size"), [("light", (1366, 768)), ("dark", (1024, 640))])
-def test_a_task_fits_and_has_the_contrast_that_wcag_asks_for(study, at_work, theme, size):
-    browser = at_work(server := study("v1"), "really-know", dark=theme == "dark", size=size)
+def test_a_task_fits_and_has_the_contrast_that_wcag_asks_for(study, editor, theme, size):
+    server = study("v1")
+    browser = editor(server.url, server.person().account, dark=theme == "dark", size=size)
     for project, keys in (("really-know", ["1", "Shift+2"]), ("rating", ["4", "2"]), ("check", ["2"])):
         browser.page.goto(f"{server.url}/projects/{server.projects[project]}/data?labeling=1")
         expect(browser.page.locator(".k-guide")).to_be_visible()
