@@ -88,7 +88,8 @@ def prepare(
     from knowns.study.folder import StudyFolder
 
     study = StudyFolder.open(folder)
-    practice = len(study.training() if study.settings.protocol.pass_mark else []) + len(study.known_answers())
+    training = study.training() if study.settings.protocol.pass_mark else []
+    practice = sum(task.interface != "check" for task in training + study.known_answers())
     selection = make_tasks(study, workers, scheduler, device)
     _say_budget(study, selection, practice)
     list_left_out(study, selection)
