@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from analysis.estimates import differences as by_pair
-from analysis.estimates.differences import Difference, OutputChange
+from analysis.estimates.differences import Difference, FindingChange, OutputChange
 from analysis.estimates.harm import HarmRate
 from analysis.estimates.levelling import levelled
 from analysis.estimates.outputs import asked_for, in_order, is_same, matched
@@ -42,6 +42,7 @@ class Comparison:
     is_draft: bool
     differences: list[Difference]
     outputs: list[OutputChange]
+    findings: list[FindingChange]
     contrast: Contrast | None
     """None where neither people nor one judge have seen both."""
     standings: tuple[Standing, Standing]
@@ -87,6 +88,7 @@ def compare(first: Answers, second: Answers, protocol: ProtocolSettings, *, draf
         is_draft=any("draft" in (o.really_know.basis, o.should_know.basis) for k in complete for o in (old[k], new[k])),
         differences=differences,
         outputs=[change for change in changes if change.before.harmed or change.after.harmed],
+        findings=by_pair.finding_changes(before, after),
         contrast=contrast,
         standings=(_standing(a, protocol), _standing(b, protocol)),
     )

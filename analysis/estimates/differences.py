@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from analysis.estimates.findings import Finding, findings
 from analysis.estimates.outputs import foregone
 from analysis.estimates.unknowns import UNKNOWNS, Analysis, ClassedRule, Outcome
-from analysis.estimates.verdict import Basis
 from analysis.labels.checks import Checked, checked
+from analysis.labels.faults import Basis
 from converters.records.answers import Answers
 from converters.records.judgements import Reason
 from converters.records.pairs import Candidate, PairKey, Side
+from converters.text.faults import FAULTS
 from converters.text.rules import parse_rule
 
 Change = Literal["fixed", "kept", "broke"]
@@ -55,6 +57,27 @@ class OutputChange:
         return self.before.basis or self.after.basis or "machine"
 
 
+@dataclass(frozen=True)
+class FindingChange:
+    """The outputs with one fault, in each system. None where it is a pattern, and too rare to have been seen as one."""
+
+    title: str
+    type: str
+    before: int | None
+    after: int | None
+
+
+def finding_changes(before: Analysis, after: Analysis) -> list[FindingChange]:
+    """The most harmful first, in whichever system."""
+    old, new = ({finding.title: finding for finding in findings(analysis)} for analysis in (before, after))
+    ranked = {f.title: f.type for f in sorted([*old.values(), *new.values()], key=lambda finding: -finding.harm)}
+
+    def count(title: str, found: dict[str, Finding]) -> int | None:
+        return len(found[title].cases) if title in found else 0 if ranked[title] in FAULTS else None
+
+    return [FindingChange(title, name, count(title, old), count(title, new)) for title, name in ranked.items()]
+
+
 def judged(analysis: Analysis) -> dict[PairKey, Judged]:
     """People's word overrides the machine's."""
     verdicts = checked(analysis.answers, analysis.protocol)
@@ -80,13 +103,14 @@ def failure_difference(key: PairKey, was: bool, is_now: bool) -> Iterator[Differ
 
 def rule_differences(before: Outcome, after: Outcome) -> Iterator[Difference]:
     """An unknown is an edit that a system makes and should not, or should and does not."""
-    unknowns = {(f.rule_class, f.rule): f for o in (before, after) for f in o.classed() if f.rule_class in UNKNOWNS}
-    for (rule_class, rule), found in unknowns.items():
-        has_it = rule_class == "known_shouldnt_know"
-        was, is_now = (
-            _makes(outcome, found) == has_it and (rule in outcome.should_know.rules) != has_it
-            for outcome in (before, after)
-        )
+    old, new = ({(f.rule_class, f.rule): f for f in o.classed() if f.rule_class in UNKNOWNS} for o in (before, after))
+    for (rule_class, rule), found in (old | new).items():
+        was, is_now = (rule_class, rule) in old, (rule_class, rule) in new
+        was_within, is_within = (_is_within_a_deletion(found, outcome) for outcome in (before, after))
+        if rule_class == "known_shouldnt_know":
+            was, is_now = was or was_within, is_now or is_within
+        else:
+            was, is_now = was and not was_within, is_now and not is_within
         if was or is_now:
             yield Difference(*before.key, rule_class, rule, _change(was, is_now), found.voted.harmful)
 
@@ -111,13 +135,11 @@ def _judged(side: Side, verdict: Checked | None, answers: Answers) -> Judged | N
     return Judged(side, judgement.is_flagged, "machine", reason if judgement.is_flagged else None)
 
 
-def _makes(outcome: Outcome, edit: ClassedRule) -> bool:
+def _is_within_a_deletion(edit: ClassedRule, outcome: Outcome) -> bool:
     """A system that leaves out "very big" leaves out "very"."""
     made = outcome.really_know
-    return edit.rule in made.rules or (
-        edit.kind == "delete"
-        and any(not parse_rule(rule).simple and _lies_within(edit, rule, made.candidate(rule)) for rule in made.rules)
-    )
+    longer = (rule for rule in made.rules if rule != edit.rule and not parse_rule(rule).simple)
+    return edit.kind == "delete" and any(_lies_within(edit, rule, made.candidate(rule)) for rule in longer)
 
 
 def _lies_within(edit: ClassedRule, rule: str, candidate: Candidate | None) -> bool:

@@ -1,21 +1,20 @@
 """Two studies' answers, cut down to what measures both alike."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from analysis.estimates.outputs import foregone, is_same, wording
 from analysis.estimates.unknowns import count
-from analysis.labels.acceptance import counting
 from analysis.labels.checks import checked
+from analysis.labels.failures import quorate
 from analysis.protocol import ProtocolSettings
 from converters.records.answers import Annotation, Answers, Check, Rating
 from converters.records.judgements import Judgement
 from converters.records.pairs import INTERFACES, Interface, PairKey, Side
 
 T = TypeVar("T")
-A = TypeVar("A", Rating, Check)
 
 
 @dataclass
@@ -94,20 +93,15 @@ def _evidence(answers: Answers, protocol: ProtocolSettings) -> dict[PairKey, _Ev
 
     failed = {side.pair_key: side.failed for side in answers.sides.values() if side.failed is not None}
     failed |= {(a.split, a.pair): a.failure for a in answers.annotations if a.failure is not None}
-    ratings = _by_pair(counting(answers.ratings, protocol))
-    for key in failed.keys() | {key for key, given in ratings.items() if len(given) >= protocol.quorum}:
-        found[key].failure = failed.get(key), ratings[key]
-    checks = _by_pair(answers.checks)
+    ratings = quorate(answers.ratings, protocol)
+    for key in failed.keys() | ratings.keys():
+        found[key].failure = failed.get(key), ratings.get(key, [])
+    checks: dict[PairKey, list[Check]] = defaultdict(list)
+    for check in answers.checks:
+        checks[check.split, check.pair].append(check)
     for key in checked(answers, protocol):
         output = found[key].output
         found[key].harm = output.harmed if output else None, checks[key]
-    return found
-
-
-def _by_pair(answers: Iterable[A]) -> dict[PairKey, list[A]]:
-    found: dict[PairKey, list[A]] = defaultdict(list)
-    for answer in answers:
-        found[answer.split, answer.pair].append(answer)
     return found
 
 

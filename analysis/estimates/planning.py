@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from math import inf
 
 from analysis.estimates import sampling
+from analysis.estimates.findings import findings
 from analysis.estimates.harm import Sample, harm_rate, interval
 from analysis.estimates.outputs import asked_for, foregone, matched
+from analysis.estimates.unknowns import analyse
 from analysis.labels.checks import Checked, checked, people_needed
 from analysis.protocol import Budget, ProtocolSettings
 from converters.errors import InputError
@@ -91,6 +93,16 @@ class Quote:
     margin: float
     """Half the width of the 95% interval, should the rate be `at_rate`."""
     at_rate: float
+
+
+def suspected(answers: Answers, protocol: ProtocolSettings) -> list[list[PairKey]]:
+    """The cases of each finding that a check can confirm.
+
+    Verdicts so far are set aside: a stratum that was cut by its own sample's answers would be biased.
+    """
+    sides = {key: side.model_copy(update={"harmed": None}) for key, side in answers.sides.items()}
+    found = findings(analyse(replace(answers, sides=sides, checks=[]), protocol))
+    return [[case.key for case in finding.cases if case.is_of_meaning] for finding in found if not finding.unknown]
 
 
 def quotes(subjects: Sequence[Subject], amount: float) -> list[Quote]:

@@ -9,11 +9,10 @@ from analysis.estimates.harm import HarmRate, Sample, Stratum
 from analysis.estimates.outputs import Outputs, foregone, is_same
 from analysis.estimates.rates import Z
 from analysis.labels.checks import checked
+from analysis.labels.faults import Basis
 from analysis.protocol import ProtocolSettings
 from converters.records.answers import Answers
 from converters.records.pairs import PairKey
-
-Basis = Literal["people", "machine"]
 
 WORTH_TELLING = 0.05
 """The difference for which more checks are reckoned, where there is no sign of a larger one."""

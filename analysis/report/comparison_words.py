@@ -79,6 +79,13 @@ def counts(found: Comparison) -> list[tuple[str | int, ...]]:
     return [(name, *(tally[name, change] for change in CHANGES)) for name in measured]
 
 
+def finding_counts(found: Comparison) -> list[tuple[str, int | str, int | str]]:
+    return [
+        (f.title, "rare" if f.before is None else f.before, "rare" if f.after is None else f.after)
+        for f in found.findings
+    ]
+
+
 def rule_counts(found: Comparison, change: str) -> list[tuple[str, str, int, str]]:
     """The harmful rules first, and then the most frequent."""
     rules = Counter((d.rule, d.what, d.harmful) for d in found.differences if d.change == change and d.rule)
@@ -98,6 +105,7 @@ def figures(found: Comparison) -> dict[str, Any]:
         "a": a,
         "b": b,
         **{name: getattr(found, name) for name in ("pairs", "complete", "judged", "left_out", "same", "is_draft")},
+        "findings": [asdict(finding) for finding in found.findings],
         "outputs": [
             {"split": o.before.side.split, "pair": o.before.side.id, "change": o.change, "basis": o.basis}
             for o in found.outputs

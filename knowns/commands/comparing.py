@@ -48,6 +48,8 @@ def compare(
     say(words.scope(found))
     if rows := words.measures(found):
         table(("", *names), rows)
+    if findings := words.finding_counts(found)[:_MOST_ROWS]:
+        table(("Outputs with each leading finding", *names), findings)
     _list_changes(found)
     if output:
         say(f"Wrote {output}\n")

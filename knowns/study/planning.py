@@ -1,7 +1,7 @@
 """A study's plan of checks: what planning needs from the folder, and the files that it leaves there."""
 
 from analysis.estimates.outputs import foregone
-from analysis.estimates.planning import Quote, Subject
+from analysis.estimates.planning import Quote, Subject, suspected
 from converters.io.files import read_json, write_json_array, write_json_lines
 from converters.io.votes import read_answers, read_sides
 from knowns.study.answers import gather, inherited
@@ -18,6 +18,7 @@ def subject_of(study: StudyFolder) -> Subject:
         answers,
         settings.protocol,
         settings.budget,
+        findings=suspected(answers, settings.protocol),
         training=sum(task.interface == "check" for task in training),
         earlier=read_answers(study.inherited) if study.inherited.exists() else None,
         inherited={(check.split, check.pair) for check in inherited(study, answers.sides).checks},

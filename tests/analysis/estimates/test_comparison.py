@@ -69,6 +69,12 @@ def test_people_overrule_the_machine_once_they_have_checked_both():
     assert headline(both, NAMES) == "new harms the meaning less than old, by people's checks."
 
 
+def test_findings_are_counted_on_the_shared_sources_by_the_same_measure():
+    cleared = with_column(system(50, flagged=range(20, 50)))
+    found = verdict(cleared, system(30, range(4), verb="came"))
+    assert [(f["type"], f["before"], f["after"]) for f in found["findings"]] == [("negation", 10, 4)]
+
+
 def test_the_checks_that_an_unclear_verdict_asks_for_settle_it():
     old, new = system(2000, range(0, 2000, 5)), system(2000, range(1, 2000, 10), verb="came")
     a, b = quotes([Subject(old), Subject(new)], 400)

@@ -10,7 +10,7 @@ from making import ROOT
 from systems import answered, changing, system, with_column
 
 from analysis.estimates.harm import HarmRate, harm_rate
-from analysis.estimates.planning import Subject, quotes
+from analysis.estimates.planning import Subject, quotes, suspected
 from analysis.estimates.rates import Rate, difference
 from analysis.protocol import Budget, ProtocolSettings
 from converters.errors import InputError
@@ -84,8 +84,10 @@ def test_outputs_added_later_are_drawn_too():
 
 
 def test_the_cases_of_a_rare_finding_come_early():
-    rare = [("test", str(n)) for n in (3, 1400, 2900)]
-    assert set(rare) < set(quote(system(3000), 8, findings=[rare]).tasks)
+    answers = system(1000, flagged=(3, 400, 900))
+    (rare,) = suspected(answers, PROTOCOL)
+    assert len(rare) == 3 and set(rare) < set(quote(answers, 8, findings=[rare]).tasks)
+    assert suspected(with_column(answers), PROTOCOL) == [rare]
 
 
 def test_empty_outputs_and_copies_cost_nothing_and_unjudged_ones_are_drawn():
