@@ -1,11 +1,14 @@
 """Ten annotators on 10,000 tasks, on loopback, with several server workers: `python load.py [sqlite] [postgresql]`.
 
-The server is killed midway. Then no acknowledged annotation may be missing, and no task overfilled. Serving the next
-task is timed on the same database, with the plugin and without it.
+The server is killed midway. Then no acknowledged annotation may be missing or unpaid, and no task overfilled. Serving
+the next task and storing an answer are timed with the plugin and without it, turn by turn. With `--before DIR`, a
+checkout of an earlier release, that one makes the database, this one upgrades a copy, and it is timed too.
 """
 
+import argparse
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -14,16 +17,16 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 
 import httpx
+import psycopg
 
 sys.path.append(str(Path(__file__).parents[1] / "tests/support"))
 from making import side, ticks
 from servers import OWNER, PROGRAMS, Person, answers, free_port, postgresql, running, studio_environment, wait_until
 
-from converters.studio.client import Studio
 from label_configs.interfaces import label_config
 from label_configs.tasks import rules_task
 
@@ -32,7 +35,7 @@ MOST_SECONDS = 600
 RULES = [f"big → large{n}" for n in range(9)]
 
 
-def server(folder: Path, port: int, environment: dict, *, plugin: bool):
+def server(folder: Path, port: int, environment: dict, *, plugin: bool = True, workers: int = WORKERS):
     import label_studio
 
     module = "studio_plugin.wsgi" if plugin else "core.wsgi"
@@ -47,7 +50,7 @@ def server(folder: Path, port: int, environment: dict, *, plugin: bool):
     ]
     command += [
         "--processes",
-        WORKERS,
+        workers,
         "--lazy-apps",
         "--enable-threads",
         "--add-header",
@@ -66,7 +69,7 @@ def server(folder: Path, port: int, environment: dict, *, plugin: bool):
 
 def fill(url: str) -> tuple[list[int], list[Person]]:
     """Two projects with the same tasks: the first under the plugin, and the second to be served without it."""
-    manager, studio = Person(url, OWNER), Studio(url, OWNER["token"])
+    manager = Person(url, OWNER)
     fields = {
         "label_config": label_config("really-know"),
         "maximum_annotations": PLACES,
@@ -74,17 +77,32 @@ def fill(url: str) -> tuple[list[int], list[Person]]:
     }
     projects = [manager.post("/api/projects", title=title, **fields)["id"] for title in ("With the plugin", "Stock")]
     settings = {"protocol": {"min_seconds": 0, "pass_mark": 0}, "budget": {"limit": 10**6}, "quality": {}}
-    studio.plugin(
-        "PUT",
-        "studies/load",
-        json=settings | {"projects": {"really-know": projects[0]}, "training": [], "known_answers": []},
-    )
+    settings |= {"projects": {"really-know": projects[0]}, "training": [], "known_answers": []}
+    manager.http.put("/knowns/api/studies/load", json=settings).raise_for_status()
     data = rules_task(side(rules=RULES))["data"]
     for project in projects:
-        studio.import_tasks(project, ({"data": data | {"id": str(n)}} for n in range(TASKS)))
-    return projects, [
-        Person(url, manager.post("/knowns/api/accounts", email=f"p{n}@example.org")) for n in range(PEOPLE)
-    ]
+        for start in range(0, TASKS, 1000):
+            tasks = [{"data": data | {"id": str(n)}} for n in range(start, start + 1000)]
+            manager.http.post(f"/api/projects/{project}/import", json=tasks).raise_for_status()
+    people = [Person(url, manager.post("/knowns/api/accounts", email=f"p{n}@example.org")) for n in range(PEOPLE)]
+    for person in people:  # for an upgrade to bring along
+        person.answer_next(projects[0], ticks(RULES[0]))
+    return projects, people
+
+
+def migrate(environment: dict) -> None:
+    command = [sys.executable, "-P", "-m", "studio_plugin.start"]
+    subprocess.run(command, env=os.environ | environment, check=True, capture_output=True)
+
+
+def copy_database(folder: Path, database: dict) -> dict:
+    """Returns the settings that lead to the copy."""
+    if database:
+        address = {"host": "127.0.0.1", "port": database["POSTGRE_PORT"], "user": "knowns", "dbname": "postgres"}
+        with psycopg.connect(**address, autocommit=True) as connection:
+            connection.execute("CREATE DATABASE earlier TEMPLATE knowns")
+        return {"POSTGRE_NAME": "earlier"}
+    return studio_environment(shutil.copytree(folder, folder / "earlier"))
 
 
 def work(person: Person, project: int, acknowledged: list, stop: threading.Event) -> Counter:
@@ -103,53 +121,72 @@ def work(person: Person, project: int, acknowledged: list, stop: threading.Event
     return faults
 
 
-def next_task_ms(people: list[Person], project: int) -> float:
-    """The median, one request at a time. Each task is answered, so that the next request finds a new one."""
-    times = []
+def milliseconds(people: list[Person], rivals: dict[str, tuple[str, int]]) -> dict:
+    """Medians, one request at a time. The servers take turns, so that a busy machine slows all alike."""
+    times = {step: {name: [] for name in rivals} for step in ("next_task", "submit")}
     for turn in range(TIMINGS):
-        person, started = people[turn % PEOPLE], time.perf_counter()
-        task = person.next(project)
-        times.append(time.perf_counter() - started)
-        person.submit(task["id"], ticks(RULES[0])).raise_for_status()
-    return round(1000 * statistics.median(times), 1)
+        for name, (url, project) in rivals.items():
+            person = Person(url, people[turn % PEOPLE].account)
+            started, task, served = time.perf_counter(), person.next(project), time.perf_counter()
+            person.submit(task["id"], ticks(RULES[0])).raise_for_status()
+            times["next_task"][name].append(served - started)
+            times["submit"][name].append(time.perf_counter() - served)
+    return {
+        f"{step}_ms": {name: round(1000 * statistics.median(found), 1) for name, found in by_name.items()}
+        for step, by_name in times.items()
+    }
 
 
-def trial(folder: Path, database: dict) -> dict:
+def trial(folder: Path, database: dict, before: Path | None) -> dict:
     port, environment = free_port(), studio_environment(folder) | database
     url, acknowledged, stop = f"http://127.0.0.1:{port}", [], threading.Event()
-    subprocess.run(
-        [sys.executable, "-m", "studio_plugin.start"], env=os.environ | environment, check=True, capture_output=True
-    )
+    first = environment | ({"PYTHONPATH": str(before.resolve())} if before else {})
+    migrate(first)
+    with server(folder, port, first, workers=1):
+        (ours, stock), people = fill(url)
+    rivals = {"plugin": (environment, ours), "stock": (environment, stock)}
+    if before:
+        rivals["before"] = first | copy_database(folder, database), ours
+        migrate(environment)
+
     with ThreadPoolExecutor(PEOPLE) as pool:
         try:
-            with server(folder, port, environment, plugin=True):  # leaving this kills it, with requests in flight
-                (ours, stock), people = fill(url)
+            with server(folder, port, environment):  # leaving this kills it, with requests in flight
                 workers = [pool.submit(work, person, ours, acknowledged, stop) for person in people]
                 wait_until(lambda: len(acknowledged) >= ANNOTATIONS / 2, MOST_SECONDS)
-            with server(folder, port, environment, plugin=True):
+            with server(folder, port, environment):
                 faults = sum((worker.result() for worker in workers), Counter())
-                with_plugin = next_task_ms(people, ours)
                 tasks = Person(url, OWNER).get(f"/api/projects/{ours}/export", exportType="JSON")
+                paid = sum(p["paid_tasks"] for p in Person(url, OWNER).get("/knowns/api/studies/load/status")["people"])
         finally:
             stop.set()
-    with server(folder, port, environment, plugin=False):
-        without = next_task_ms(people, stock)
+    with ExitStack() as stack:
+        addresses = {}
+        for name, (settings, project) in rivals.items():
+            stack.enter_context(server(folder, port := free_port(), settings, plugin=name != "stock", workers=1))
+            addresses[name] = f"http://127.0.0.1:{port}", project
+        timings = milliseconds(people, addresses)
     authors = [[annotation["completed_by"] for annotation in task["annotations"]] for task in tasks]
     return {
         "acknowledged": len(acknowledged),
         "lost": len(set(filter(None, acknowledged)) - {a["id"] for task in tasks for a in task["annotations"]}),
         "overfilled": sum(len(names) > PLACES or len(set(names)) < len(names) for names in authors),
+        "mispaid": paid - sum(map(len, authors)),
         "errors": dict(faults),
-        "next_task_ms": {"plugin": with_plugin, "stock": without, "ratio": round(with_plugin / without, 2)},
+        **timings,
     }
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("sqlite", "postgresql"):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("databases", nargs="*", default=["sqlite", "postgresql"])
+    parser.add_argument("--before", type=Path)
+    given = parser.parse_args()
+    for name in given.databases:
         with (
             tempfile.TemporaryDirectory() as scratch,
             postgresql() if name == "postgresql" else nullcontext({}) as settings,
         ):
-            print(name, json.dumps(figures := trial(Path(scratch), settings)), flush=True)
-            if figures["lost"] or figures["overfilled"]:
+            print(name, json.dumps(figures := trial(Path(scratch), settings, given.before)), flush=True)
+            if figures["lost"] or figures["overfilled"] or figures["mispaid"]:
                 sys.exit(1)

@@ -156,11 +156,10 @@ def restore(folder: a.Folder, email: Email, url: a.Url = None) -> None:
 
 
 def _set_excluded(folder: Path, url: str | None, email: str, *, is_excluded: bool) -> None:
-    from knowns.deployment.exporting import pull_standing
+    from knowns.deployment.exporting import set_excluded
 
     study, studio = _open(folder, url)
-    studio.plugin("POST", "standing", json={"email": email, "excluded": is_excluded})
-    pull_standing(study, studio)
+    set_excluded(study, studio, email.strip().lower(), is_excluded=is_excluded)
     if is_excluded and study.inherited.exists():
         warn(
             "Their inherited answers stop counting too. `knowns prepare`, then `up` or `push`, opens those tasks again."

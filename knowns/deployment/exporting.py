@@ -1,4 +1,4 @@
-"""Pulling a study's answers from its Label Studio."""
+"""Pulling a study's answers from its Label Studio, and whose of them count."""
 
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -7,12 +7,13 @@ from pathlib import Path
 
 from converters.errors import InputError, note
 from converters.io.files import replacing, write_json
+from converters.io.votes import read_answers
 from converters.studio.client import Studio, StudioError
 from converters.studio.exports import PROJECTS, current_exports
 from converters.studio.snapshots import Snapshot, export_files, snapshot_name
 from knowns.deployment.connection import recall
 from knowns.deployment.projects import note_unsent_settings
-from knowns.study.answers import standing
+from knowns.study.answers import everything, standing
 from knowns.study.folder import StudyFolder
 from knowns.study.selection import LOADED_PROJECTS
 
@@ -26,7 +27,7 @@ def export(study: StudyFolder, studio: Studio) -> list[Path]:
     with ExitStack() as stack:
         for path, project in paths.items():
             studio.export(project.id, stack.enter_context(replacing(path)))
-    pull_standing(study, studio)
+    _pull_standing(study, studio)
     note_unsent_settings(study, studio)
 
     expected = {*LOADED_PROJECTS, *(Snapshot.at(path).kind for path in earlier)} - {project.kind for project in found}
@@ -37,7 +38,17 @@ def export(study: StudyFolder, studio: Studio) -> list[Path]:
     return list(paths)
 
 
-def pull_standing(study: StudyFolder, studio: Studio) -> None:
+def set_excluded(study: StudyFolder, studio: Studio, email: str, *, is_excluded: bool) -> None:
+    """Someone who gave only inherited answers, as an earlier study's participants did, may have no account here."""
+    earlier = (
+        {answer.annotator for answer in everything(read_answers(study.inherited))} if study.inherited.exists() else ()
+    )
+    if email not in earlier or (studio.has_plugin() and email in studio.registered(study.id)["excluded"]):
+        studio.plugin("POST", "standing", json={"email": email, "excluded": is_excluded})
+    write_json(study.standing, standing(study) | {email: is_excluded})
+
+
+def _pull_standing(study: StudyFolder, studio: Studio) -> None:
     """Who is excluded holds for inherited answers too, which the server does not have."""
     if studio.has_plugin():
         write_json(study.standing, standing(study) | studio.registered(study.id)["excluded"])

@@ -50,7 +50,7 @@ def check_not_a_copy(study: StudyFolder, studio: Studio) -> None:
 def load(study: StudyFolder, studio: Studio, backend: Backend | None = None) -> dict[Project, int]:
     """Bring the server up to date with the study. Returns how many tasks each project gained."""
     has_plugin = studio.has_plugin()
-    filled = [kind for kind in PROJECTS if kind != "review" and (study.tasks / f"{kind}.json").exists()]
+    filled = [kind for kind in PROJECTS if (study.tasks / f"{kind}.json").exists()]
     ids = _projects(study, studio, [*filled, "review"] if has_plugin else filled)
     if has_plugin:
         studio.plugin("PUT", f"studies/{study.id}", json=_registration(study) | {"projects": ids})

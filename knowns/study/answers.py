@@ -56,7 +56,8 @@ def gather(study: StudyFolder) -> Answers:
 
 
 def exported(study: StudyFolder) -> Answers:
-    return with_standing(read_exports(_exports(study)), standing(study))
+    """An export from Label Studio's own button may know of an exclusion that the study has not heard of."""
+    return with_standing(read_exports(_exports(study)), {name: True for name, out in standing(study).items() if out})
 
 
 def inherited(study: StudyFolder, sides: dict[SideKey, Side]) -> Answers:

@@ -27,7 +27,8 @@ def invite(study: Study, code: str, **terms: Any) -> Invitation:
         kind = "check" if study.boards.filter(kind="check").exists() else "really-know"
         drawn = {"secret": secrets.token_urlsafe(24), "screen_out_code": secrets.token_hex(4).upper()}
         invitation = Invitation(study=study, completion_code=code, kind=kind, **drawn, **DEFAULTS)
-    vars(invitation).update(terms)
+    for name, value in terms.items():
+        setattr(invitation, name, value)
     if not study.boards.filter(kind=invitation.kind).exists():
         raise InputError(f"The study has no {PROJECTS[invitation.kind]} project on this server.")
     if invitation.screen_out_code == code:

@@ -60,7 +60,7 @@ def read_answer(kind: str, side: Side, result: Result, **fields: Any) -> Answer:
     if kind == "check":
         return Check(*side.pair_key, **read_check(result, side), **fields)
     if kind == "rating":
-        return Rating(*side.pair_key, **read_marks(result)[0], **fields)
+        return Rating(side.split, side.id, **(read_marks(result)[0] | fields))
     if (reading := read_rules(result, side.candidates)).is_blank:
         raise InputError("it has no rule that can be read, nor “no rule applies”")
     return Annotation(*side.key, choices=reading.choices, **fields)

@@ -269,7 +269,6 @@ class Week:
         for kind in RESULTS:
             for task in json.loads(max(self.folder.glob(f"exports/{kind}-*")).read_text()):
                 self.tasks[kind, task["data"]["id"]] = task["id"]
-                assert task["is_labeled"] == (model.state((kind, task["data"]["id"])) == "complete")
                 for found in (a["knowns"] for a in task["annotations"] if not a["was_cancelled"]):
                     key = kind, task["data"]["id"], found["email"]
                     exported[key] = found["overruled"] == "accepted" if found["overruled"] else not found["rejection"]
@@ -286,11 +285,13 @@ class Week:
 
     def agree_on_progress(self):
         model, status = self.model, self.manager.get(f"/knowns/api/studies/{self.study}/status")
-        page = self.page.get("/knowns/").text
+        page, cards = self.page.get("/knowns/").text, self.manager.get("/api/projects/counts")["results"]
         assert [project["id"] for project in status["projects"]] == sorted(self.projects.values(), reverse=True)
         for project in (project for project in status["projects"] if project["interface"] in RESULTS):
             states = Counter(model.state(task) for task in self.tasks if task[0] == project["interface"])
             assert (project["complete"], project["given_up"]) == (states["complete"], states["given_up"])
+            [card] = [card for card in cards if card["id"] == project["id"]]  # Label Studio's own figure
+            assert card["finished_task_number"] == states["complete"]
             shown = re.search(rf'/projects/{project["id"]}/data">.*?</progress> (\d+) of (\d+)', page, re.DOTALL)
             assert (int(shown[1]), int(shown[2])) == (states["complete"], states.total())
             self.seen.update(states.keys())
