@@ -39,10 +39,15 @@ def progress_page(request: Any) -> Any:
         return redirect(request.path)
     known = Study.objects.filter(Q(pk__in=Board.objects.values("study")) | Q(pk__in=Entry.objects.values("study")))
     studies = [progress.status(study) for study in known.order_by("pk")]
+    newcomers = {person["email"]: person for study in studies for person in study["people"]}
     for study in studies:
+        study["people"] = [person for person in study["people"] if person["is_involved"]]
         study["bonuses"] = [person for person in study["people"] if person["prolific_id"] and person["owed"] > 0]
+        for person in study["people"]:
+            newcomers.pop(person["email"], None)
     shown = {
         "studies": studies,
+        "newcomers": newcomers.values(),
         "site": request.build_absolute_uri("/").rstrip("/"),
         "told": request.session.pop(_TOLD, ""),
         "others": Project.objects.exclude(pk__in=Board.objects.values("pk")).order_by("title"),

@@ -145,7 +145,7 @@ def _people(study: Study, balances: dict[int, ledger.Balance]) -> list[dict[str,
     for user, kind in seats.values_list("user", "item__board__kind"):
         assigned[user][kind] += 1
     leavers = set(study.boards.values_list("leavers__user", flat=True))
-    involved = {*work, *balances, *assigned}
+    involved = {*work, *attempts, *balances, *assigned, *leavers}
 
     def person(member: Member) -> dict[str, Any]:
         answers, tries, balance = work[member.pk], attempts[member.pk], balances[member.pk]
@@ -154,6 +154,7 @@ def _people(study: Study, balances: dict[int, ledger.Balance]) -> list[dict[str,
             "email": member.user.email,
             "prolific_id": member.visit and member.visit.prolific_id,
             "role": member.role,
+            "is_involved": member.pk in involved or bool(member.visit),
             "state": _state(member, has_left=member.pk in leavers),
             "trained": member.trained,
             "training_attempts": sum(attempt.practice.is_training for attempt in tries),

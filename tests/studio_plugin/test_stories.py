@@ -171,7 +171,7 @@ def test_an_import_reports_on_its_own_file_and_not_on_an_earlier_one(pushed, edi
     finish("bad.csv")
     expect(page.get_by_text("bad.csv, row 2: split is 'train'")).to_be_visible()
     browser.shoot("import-refused")
-    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Close modal").last.click()
     choose("good.csv", "complex,simple", "It ceased.,It stopped.", "Well the shop is closed.,")
     finish("good.csv")
     expect(browser.notice).to_contain_text("1 added, 1 skipped, 0 refused.")
