@@ -137,7 +137,7 @@ def prepared(tmp_path_factory):
     folder = tmp_path_factory.mktemp("prepared")
     corpora = "--valid", write_rows(folder / "valid.csv", VALID), "--test", write_rows(folder / "test.csv", TEST)
     (folder / "rules.tsv").write_text("purchased\tbought\t4.5\n")
-    run("init", folder, *corpora, "--model", T5_SMALL, "--ppdb", folder / "rules.tsv")
+    run("init", folder, *corpora, "--model", T5_SMALL, "--ppdb", folder / "rules.tsv", "--judge", "none")
     run("prepare", folder)
     return folder
 

@@ -52,6 +52,8 @@ def test_a_study_gives_the_same_votes_and_coverage(pilot, knowns):
 @pytest.mark.slow
 def test_its_server_is_migrated_and_takes_more_work(pilot, knowns, editor, tmp_path):
     was, access = json.loads((tmp_path / "status.json").read_text()), pilot / "studio/access.json"
+    settings = pilot / "study.toml"
+    settings.write_text(settings.read_text().replace("[model]\n", '[model]\njudge = "none"\n'))  # it is large
     assert "5 pairs are in Label Studio already" in knowns("prepare", pilot)
     with running([KNOWNS, "up", pilot, "--port", free_port(), "--no-browser"], tmp_path / "log", until=access.exists):
         login = json.loads(access.read_text())

@@ -172,7 +172,7 @@ def test_killed_preparation_resumes_to_the_same_tasks(knowns, tmp_path):
         ],
     )
     for name in ("whole", "killed"):
-        knowns("init", tmp_path / name, "--valid", corpus, "--test", corpus)
+        knowns("init", tmp_path / name, "--valid", corpus, "--test", corpus, "--judge", "none")
     checkpoint = tmp_path / "killed/work/explained.sqlite"
     with running(
         [KNOWNS, "prepare", tmp_path / "killed"],

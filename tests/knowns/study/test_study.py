@@ -221,7 +221,7 @@ def test_a_corpuss_verdicts_stay_with_the_outputs_that_they_were_given_to(knowns
         name: ("--valid-simple", tmp_path / f"{name}.txt", "--test-simple", tmp_path / f"{name}.txt")
         for name in ("old", "new")
     }
-    knowns("init", tmp_path / "old", "--valid", corpus, "--test", corpus, *outputs["old"])
+    knowns("init", tmp_path / "old", "--valid", corpus, "--test", corpus, *outputs["old"], "--judge", "none")
     knowns("prepare", tmp_path / "old")
 
     def marked(name, *options):
