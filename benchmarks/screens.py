@@ -39,8 +39,8 @@ def prepare(folder: Path, pairs: int) -> None:
     """With saliency, whose table takes room. Every output also gets a Check."""
     folder.mkdir(parents=True, exist_ok=True)
     rows = list(zip(*((DATA / name).read_text().splitlines() for name in COLUMNS.values()), strict=True))
-    corpus = write_rows(folder / "test.csv", [list(COLUMNS), *rows[:pairs]])
-    subprocess.run([KNOWNS, "init", folder, "--test", corpus, "--model", T5_SMALL], check=True)
+    corpus = write_rows(folder / "corpus.csv", [list(COLUMNS), *rows[:pairs]])
+    subprocess.run([KNOWNS, "init", folder, "--corpus", corpus, "--model", T5_SMALL], check=True)
     settings = folder / "study.toml"
     settings.write_text(settings.read_text().replace("pass_mark = 0.9", "pass_mark = 0"))
     subprocess.run([KNOWNS, "prepare", folder], check=True)

@@ -1,5 +1,5 @@
 {% extends "task.xml" %}
-{% from "parts.xml" import choice %}
+{% from "parts.xml" import choice, markup %}
 {% block controls %}
   <View className="k-indent k-verdict">
     <Header value="Does the new text keep the meaning?"/>
@@ -7,6 +7,7 @@
       {{ choice("Yes, it is kept", "k", "kept") }}
       {{ choice("No, it is lost or altered", "l", "lost") }}
     </Choices>
+    {% call markup("hint") %}<span class="k-help k-with-plugin">K answers and submits at once. B brings the answer back.</span>{% endcall %}
   </View>
   <View className="k-list">
     <Header value="If not, tick the change that did it."/>

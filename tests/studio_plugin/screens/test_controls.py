@@ -133,10 +133,10 @@ def test_the_controls_of_a_rules_task(study, at_work, failures, exported):
         with browser.moving_on():
             page.get_by_label(SKIP).click()
     expect(page.get_by_text("No More Tasks Left")).to_be_visible()
-    assert controls(browser) == {"Projects", "The project", "Instructions", "Light", "Back to the projects"}
+    assert controls(browser) == {"Projects", "The project", "Instructions", "Light", "Go to Should-Know"}
     browser.shoot("done")
-    page.get_by_text("Back to the projects").click()
-    page.wait_for_url(re.compile(r"/projects/?(\?.*)?$"))
+    page.get_by_text("Go to Should-Know").click()
+    page.wait_for_url(f"**/projects/{server.should}/data?**")
 
     [annotation] = exported(server).annotations
     assert {choice.rule: choice.harmful for choice in annotation.choices} == {

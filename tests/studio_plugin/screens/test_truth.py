@@ -51,6 +51,8 @@ def test_what_can_be_mended_is_handed_back_and_then_paid(study, at_work, exporte
     expect(page.get_by_text("All tasks in the queue")).to_be_hidden()
     expect(page.locator("#knowns-count")).to_contain_text("Answers that count: 1 of 1 · Your limit: 1 · Earned: 0.47")
     browser.shoot("stopped")
+    page.get_by_role("link", name="Back to the projects").click()
+    expect(page.locator(".lsf-project-card").first).to_be_visible()
     assert rules(exported(server)) == [("v1", ["purchased → bought", "council → they"])]
 
 
