@@ -81,6 +81,7 @@ def _sentences(explanation: Explanation, project: str, offered: Sequence[Option]
         old_badges=_badges((option, place.complex_spans) for option, place in leading),
         new_badges=_badges((option, place.simple_spans) for option, place in leading),
         is_human=project == "should-know",
+        around=getattr(explanation, "around", None) or ("",) * 4,
         notes=explanation.notes,
         has_no_choices=project in INTERFACES and not explanation.candidates,
     )

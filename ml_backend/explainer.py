@@ -16,7 +16,11 @@ from converters.records.pairs import (
     Saliency,
     Side,
     Split,
+    plain_kind,
 )
+from converters.records.units import joined
+from converters.text.paragraphs import Passage, is_paragraph, passages
+from converters.text.rules import Rule
 from converters.text.words import same_sentence
 from ml_backend.candidates import standard, thesis
 from ml_backend.candidates.alignment import Sentence
@@ -34,9 +38,12 @@ from ml_backend.systems.kinds import load_system, local_model, prompt_of, write
 from ml_backend.systems.system import Written
 
 T = TypeVar("T")
+Units = dict[Passage | None, Pair]
+"""A paragraph's, by their places. Any other pair is one unit, with no place."""
 
 BORROWED = "{writer} wrote this output. The table shows what another model, {model}, would rely on to write it."
 ROUGH = "Integrated gradients did not converge for {words}, so the table is rough there."
+ALONE = "For the table, the model read each part of the paragraph alone."
 UNPARSED = "A sentence could not be parsed, so changes of structure may be missing from the choices."
 
 
@@ -99,11 +106,27 @@ class Explainer:
         return [written.get(row, pair) for row, pair in enumerate(pairs)]
 
     def _refusal(self, pair: Pair) -> str | None:
+        if reason := unusable(pair, takes_paragraphs=self.options.design.cuts_paragraphs):
+            return reason
         if pair.simple:
-            return unusable(pair) or (self.simplifier.refusal(pair) if self.simplifier else None)
+            units = _rewritten(self._units(pair)) if self.simplifier else []
+            return next(
+                (reason for unit in units if self.simplifier and (reason := self.simplifier.refusal(unit))), None
+            )
         if isinstance(pair, Written):
             return pair.output.problem or "the model wrote nothing"
-        return unusable(pair) or "it has no output, and there is no model to write one"
+        return "it has no output, and there is no model to write one"
+
+    def _units(self, pair: Pair) -> Units:
+        source, simple = pair.complex, pair.simple or ""
+        if not (self.options.design.cuts_paragraphs and is_paragraph(source)):
+            return {None: pair}
+        return {
+            passage: pair.model_copy(
+                update={"complex": source[slice(*passage.old)], "simple": simple[slice(*passage.new)]}
+            )
+            for passage in passages(source, simple)
+        }
 
     def _notes(self, pair: Pair, table: tuple[Saliency, ...]) -> tuple[str, ...]:
         notes, model = [], self.options.local_model
@@ -120,22 +143,49 @@ class Explainer:
     def _left_out(self, pair: Pair, reason: str) -> Explanation:
         return Explanation(id=pair.id, complex=pair.complex, simple=pair.simple or "", problem=reason)
 
-    def _explain(self, pairs: Sequence[Pair], read: dict[str, Sentence]) -> list[Explanation]:
-        tables = saliency(self.simplifier, pairs, self.options.method) if self.simplifier else [()] * len(pairs)
-        self._read((text for pair in pairs for text in (pair.complex, pair.simple or "")), read)
+    def _explain(self, pairs: Sequence[Pair], read: dict[str, Sentence], *, by_model: bool = True) -> list[Explanation]:
+        cuts = [self._units(pair) for pair in pairs]
+        units = [unit for cut in cuts for unit in _rewritten(cut)]
+        model = self.simplifier if by_model else None
+        tables = iter(saliency(model, units, self.options.method) if model else [()] * len(units))
+        self._read((text for unit in units for text in (unit.complex, unit.simple or "")), read)
+
+        def explained(unit: Pair) -> Explanation:
+            if not (unit.complex and unit.simple):
+                return self._lone_sentence(unit)
+            table = next(tables)
+            return self._explanation(unit.id, read[unit.complex], read[unit.simple], table, self._notes(unit, table))
+
         return [
-            self._explanation(pair.id, read[pair.complex], read[pair.simple or ""], table, self._notes(pair, table))
-            for pair, table in zip(pairs, tables, strict=True)
+            explained(pair) if None in cut else _paragraph(pair, [(at, explained(cut[at])) for at in cut if at])
+            for pair, cut in zip(pairs, cuts, strict=True)
         ]
 
     def _sides(self, pairs: Sequence[Pair], split: Split, reference: int) -> list[list[Side]]:
         read: dict[str, Sentence] = {}
         found = []
         for pair, output in zip(pairs, self._explain(pairs, read), strict=True):
-            sentences = self._read(pair.references, dict(read))  # a copy, so that a batch holds one pair's references
-            humans = [self._explanation(pair.id, read[pair.complex], sentences[text]) for text in pair.references]
+            rewritings = [Pair(id=pair.id, complex=pair.complex, simple=text) for text in pair.references]
+            humans = self._explain(rewritings, dict(read), by_model=False)  # a copy: one pair's references at a time
             found.append(_with_references(pair, split, output, humans, min(reference, len(humans)) - 1))
         return found
+
+    def _lone_sentence(self, unit: Pair) -> Explanation:
+        """One that a paragraph dropped or added is one edit."""
+        old, new = unit.complex, unit.simple or ""
+        edit = Candidate(
+            rule=str(Rule.between(old, new)),
+            type="lexical",
+            kind=plain_kind(old, new),
+            complex_spans=((0, len(old)),) if old else (),
+            simple_spans=((0, len(new)),) if new else (),
+            suggested=True,
+            pattern="[S,1] → ∅" if old else "∅ → [S,1]",
+        )
+        notes = self._notes(unit, ())
+        return Explanation(
+            id=unit.id, complex=old, simple=new, candidates=(edit,), notes=notes, made_by=self.provenance
+        )
 
     def _read(self, texts: Iterable[str], read: dict[str, Sentence]) -> dict[str, Sentence]:
         parses = self.parser.parse([text for text in dict.fromkeys(texts) if text not in read])
@@ -162,6 +212,15 @@ class Explainer:
             notes=notes + (() if is_parsed else (UNPARSED,)),
             made_by=self.provenance,
         )
+
+
+def _rewritten(units: Units) -> list[Pair]:
+    return [unit for unit in units.values() if unit.complex and unit.simple]
+
+
+def _paragraph(pair: Pair, parts: list[tuple[Passage, Explanation]]) -> Explanation:
+    whole = joined(pair.complex, pair.simple or "", parts)
+    return whole.model_copy(update={"notes": (*whole.notes, ALONE)}) if whole.saliency else whole
 
 
 def _with_references(

@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
@@ -48,15 +48,12 @@ class Writing:
     """Each pair gives one row, with its `output`. Nothing that only explains has a say in its signature."""
 
     options: Options
-    paid: list[tuple[int, int]] = field(default_factory=list)
-    """The tokens read and written for each of an endpoint's answers."""
 
     def __call__(self, pairs: Sequence[Pair]) -> list[list[dict[str, Any]]]:
         from ml_backend.systems.kinds import write
 
         outputs = write(_writer(self.options, self.signature()), pairs)
-        self.paid.extend(output.tokens for output in outputs if any(output.tokens))
-        return [[{"output": output, "problem": output.problem if output.may_pass else None}] for output in outputs]
+        return [[{"output": o, "tokens": o.tokens, "problem": o.problem if o.may_pass else None}] for o in outputs]
 
     def signature(self) -> str:
         return self._signature

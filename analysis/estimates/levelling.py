@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from analysis.estimates.outputs import foregone, is_same, wording
-from analysis.estimates.unknowns import count
+from analysis.estimates.unknowns import count, voted_parts
 from analysis.labels.checks import checked
 from analysis.labels.failures import quorate
 from analysis.protocol import ProtocolSettings
 from converters.records.answers import Annotation, Answers, Check, Rating
 from converters.records.judgements import Judgement
 from converters.records.pairs import INTERFACES, Interface, PairKey, Side
+from converters.records.units import whole_key
 
 T = TypeVar("T")
 
@@ -85,9 +86,13 @@ def _evidence(answers: Answers, protocol: ProtocolSettings) -> dict[PairKey, _Ev
     found: dict[PairKey, _Evidence] = defaultdict(_Evidence)
     for side in answers.sides.values():
         found[side.pair_key].sides[side.interface] = side
-    for (interface, split, pair), ballot in count(answers, protocol)[0].items():
-        if len(ballot.annotations) >= protocol.quorum:
-            found[split, pair].votes[interface] = list(ballot.annotations)
+    ballots = count(answers, protocol)[0]
+    for whole in dict.fromkeys(whole_key(key, answers.sides) for key in ballots):
+        parts = voted_parts(answers.sides[whole], ballots, protocol) if whole in answers.sides else [whole]
+        if parts and len(ballots[parts[0]].annotations) >= protocol.quorum:
+            # Each keeps only what tells its unit, since the pair's id may change.
+            votes = [replace(a, pair=a.pair.removeprefix(whole[2])) for key in parts for a in ballots[key].annotations]
+            found[whole[1:]].votes[whole[0]] = votes
     for key, judgement in answers.judgements.items():
         found[key].judgement = judgement if judgement.harm is not None else None
 
@@ -112,7 +117,7 @@ def _add(answers: Answers, key: PairKey, evidence: _Evidence) -> None:
         changes = {"split": split, "id": pair, "failed": failed, "harmed": harmed}
         answers.sides[interface, split, pair] = side.model_copy(update=changes)
     for votes in evidence.votes.values():
-        answers.annotations.extend(replace(vote, split=split, pair=pair, failure=failed) for vote in votes)
+        answers.annotations.extend(replace(vote, split=split, pair=pair + vote.pair, failure=failed) for vote in votes)
     answers.ratings.extend(replace(rating, split=split, pair=pair) for rating in ratings)
     answers.checks.extend(replace(check, split=split, pair=pair) for check in checks)
     if evidence.judgement:

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
 from functools import lru_cache
 
+from converters.io.corpus import unusable
 from converters.records.answers import Answers
-from converters.records.pairs import MAX_CHARACTERS, PairKey, Side
+from converters.records.pairs import MAX_CHARACTERS, Pair, PairKey, Side
 from converters.text.words import penn, tokens
 
 Outputs = Mapping[PairKey, Side]
@@ -24,7 +25,12 @@ def outputs(answers: Answers) -> dict[PairKey, Side]:
 
 def asked_for(answers: Answers) -> dict[PairKey, Side]:
     """Those that a rate is of: a source that is empty or over the limit was never put to the system."""
-    return {key: side for key, side in outputs(answers).items() if 0 < len(side.complex) <= MAX_CHARACTERS}
+
+    def is_refused(side: Side) -> bool:
+        is_short = 0 < len(side.complex) <= MAX_CHARACTERS
+        return not is_short and bool(unusable(Pair(id=side.id, complex=side.complex), takes_paragraphs=True))
+
+    return {key: side for key, side in outputs(answers).items() if not is_refused(side)}
 
 
 def foregone(side: Side) -> bool | None:

@@ -12,6 +12,7 @@ from analysis.labels.voting import Ballot, VotedRule, vote
 from analysis.protocol import ProtocolSettings
 from converters.records.answers import Annotation, Answers
 from converters.records.pairs import INTERFACES, Candidate, Interface, PairKey, Side, SideKey, plain_kind
+from converters.records.units import unit_sides, whole_key, with_units
 from converters.studio.exports import PROJECTS
 from converters.text.rules import parse_rule
 from converters.text.words import Span
@@ -136,9 +137,13 @@ def analyse(
         for key, rules in zip(quorate, vote(list(quorate.values()), protocol.voting), strict=True):
             settled[key] = SideRules(rules, "votes", answers.sides.get(key))
     for side in answers.sides.values():
+        if side.units and ballots and (keys := voted_parts(side, ballots, protocol)):
+            rules = sorted((rule for key in keys for rule in settled[key].rules.values()), key=lambda r: r.harmful)
+            settled[side.key] = SideRules({voted.rule: voted for voted in rules}, "votes", side)
         for interface in _unchanged(side, protocol):
             twin = (interface, *side.pair_key)
             settled.setdefault(twin, SideRules({}, "unchanged", answers.sides.get(twin)))
+    settled = {key: rules for key, rules in settled.items() if whole_key(key, answers.sides) == key}
     failures = find_failures(answers, protocol, thresholds)
     analysis = _subtracted(Analysis(answers, protocol, failures, ballots, settled, [], [], rejected, []))
     return analysis.drafted() if draft else analysis
@@ -147,7 +152,7 @@ def analyse(
 def _subtracted(analysis: Analysis) -> Analysis:
     answers, ballots, protocol, settled = analysis.answers, analysis.ballots, analysis.protocol, analysis.settled
     outcomes, incomplete = [], []
-    for pair in sorted({key[1:] for key in (*answers.sides, *ballots)}, key=in_order):
+    for pair in sorted({whole_key(key, answers.sides)[1:] for key in (*answers.sides, *ballots)}, key=in_order):
         really, should = (settled.get((interface, *pair)) for interface in INTERFACES)
         if really and should:
             verdict = analysis.failures.verdicts.get(pair)
@@ -165,13 +170,23 @@ def count(answers: Answers, protocol: ProtocolSettings) -> tuple[dict[SideKey, B
     for annotation in answers.annotations:
         by_side[annotation.key].append(annotation)
     ballots, rejected = {}, []
+    sides = with_units(answers.sides) if by_side else {}
     for key, annotations in by_side.items():
-        side = answers.sides.get(key)
+        side = sides.get(key)
         reasons = [(annotation, rejection(annotation, side, protocol)) for annotation in annotations]
         rejected += [(annotation, reason) for annotation, reason in reasons if reason]
         reviews = {c.rule: c.review for annotation in annotations for c in annotation.choices if c.review}
         ballots[key] = Ballot([a for a, reason in reasons if not reason], side.candidates if side else (), reviews)
     return ballots, rejected
+
+
+def voted_parts(side: Side, ballots: dict[SideKey, Ballot], protocol: ProtocolSettings) -> list[SideKey]:
+    """The ballots that settle a side: its own, or those of all its units. None, until each has a quorum."""
+    units = [unit.key for unit in unit_sides(side) if protocol.design.needs_annotators(unit.complex, unit.simple)]
+    for keys in ([side.key], units):
+        if all(key in ballots and len(ballots[key].annotations) >= protocol.quorum for key in keys):
+            return keys
+    return []
 
 
 def _unchanged(side: Side, protocol: ProtocolSettings) -> Iterator[Interface]:
@@ -193,6 +208,8 @@ def _why_incomplete(
         return side.problem
     if side and not side.references and "should-know" in lacking and ("should-know", *pair) not in answers.sides:
         return "it has no reference"
+    if side and side.units:
+        return "; ".join(f"{PROJECTS[name]} lacks annotations for some of its units" for name in lacking)
     counts = {name: len(ballots[name, *pair].annotations) if (name, *pair) in ballots else 0 for name in lacking}
     return "; ".join(
         f"{PROJECTS[name]} has {n} of {protocol.quorum} counting annotations" for name, n in counts.items()

@@ -11,10 +11,11 @@ from converters.io.headings import heading, rivalry
 from converters.io.lists import printed_list
 from converters.io.rows import Row
 from converters.io.tables import Address, read_table
-from converters.records.pairs import MAX_CHARACTERS, Pair
+from converters.records.pairs import MAX_CHARACTERS, MAX_PARAGRAPH, Pair
 from converters.text.language import language_warning
 from converters.text.operations import OPERATIONS
 from converters.text.outputs import preamble, without_special_tokens
+from converters.text.paragraphs import is_paragraph, sentence_spans
 from converters.text.words import same_sentence
 
 _NAMES = {
@@ -115,11 +116,16 @@ def pair_from_row(row: Row, default_id: str) -> Pair:
     )
 
 
-def unusable(pair: Pair) -> str | None:
+def unusable(pair: Pair, *, takes_paragraphs: bool = False) -> str | None:
     """Why a pair cannot be worked on, if it cannot."""
     if not pair.complex:
         return "the complex sentence is empty"
-    longest = max(map(len, (pair.complex, pair.simple or "", *pair.references)))
+    texts = pair.complex, pair.simple or "", *pair.references
+    longest = max(map(len, texts))
+    if takes_paragraphs and longest > MAX_PARAGRAPH:
+        return f"a text has {longest:,} characters, over the limit of {MAX_PARAGRAPH:,}"
+    if takes_paragraphs and longest > MAX_CHARACTERS and is_paragraph(pair.complex):
+        longest = max(end - start for text in texts for start, end in sentence_spans(text))
     if longest > MAX_CHARACTERS:
         return f"a sentence has {longest:,} characters, over the limit of {MAX_CHARACTERS:,}"
     return None

@@ -12,6 +12,7 @@ from converters.text.rules import RuleType, parse_rule
 from converters.text.words import Span, same_sentence
 
 MAX_CHARACTERS = 2000
+MAX_PARAGRAPH = 20_000
 
 SUPPLIED = "The output was supplied with the data. The table shows what {model} would rely on to write it."
 UNFINISHED = "The model had not finished this output when it reached the length limit."
@@ -113,6 +114,14 @@ class Provenance(Record):
     rule_files: tuple[str, ...] = ()
 
 
+class Unit(Record):
+    """Sentences of a paragraph and what they became. A dropped or an added sentence has one empty span."""
+
+    complex_span: Span
+    simple_span: Span
+    trees: tuple[str, str] | None = None
+
+
 class Explanation(Record):
     """Two sentences with their saliency table and candidates. `problem` says why a pair has neither."""
 
@@ -122,6 +131,8 @@ class Explanation(Record):
     saliency: tuple[Saliency, ...] = ()
     candidates: tuple[Candidate, ...] = ()
     trees: tuple[str, str] | None = None
+    units: tuple[Unit, ...] | None = None
+    """Those of a paragraph. Each was explained alone, and people annotate them one by one."""
     notes: tuple[str, ...] = ()
     problem: str | None = None
     made_by: Provenance | None = None
@@ -157,6 +168,8 @@ class Side(Stored, Explanation):
     harmed: bool | None = None
     other_human_rules: tuple[str, ...] | None = None
     """The suggested rules of a second reference: what one human scores against another."""
+    around: tuple[str, str, str, str] | None = None
+    """For a unit: what stands before and after it in the source, and then in the simple text."""
 
     @property
     def key(self) -> SideKey:

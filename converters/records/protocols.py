@@ -15,6 +15,8 @@ Voting = Literal["majority", "by-word", "dawid-skene"]
 class ProtocolDesign:
     candidates: Literal["edits", "rule-files"]
     """Read off the pair and joined by the rule files' rules, or taken from the rule files alone."""
+    cuts_paragraphs: bool
+    """Whether a paragraph is worked on in units, or as one long sentence."""
     screens: bool
     """Whether a judge screens every output for harm."""
     valid_tasks: Literal["all", "informative"]
@@ -41,6 +43,7 @@ DEFAULT_PROTOCOL = "standard"
 PROTOCOLS = {
     "standard": ProtocolDesign(
         candidates="edits",
+        cuts_paragraphs=True,
         screens=True,
         valid_tasks="all",
         test_tasks="all",
@@ -54,6 +57,7 @@ PROTOCOLS = {
     ),
     "thesis": ProtocolDesign(
         candidates="rule-files",
+        cuts_paragraphs=False,
         screens=False,
         valid_tasks="informative",
         test_tasks="failures",

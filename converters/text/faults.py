@@ -63,6 +63,7 @@ FAULTS = {
     "omission": Fault(
         "Leaves out what matters", "Keep every main fact. Split a sentence; do not cut it.", recurs_from=3
     ),
+    "dropped-sentence": Fault("Leaves out whole sentences", "Keep every sentence's main fact."),
     "structure": Fault("Rearranges facts so that they say something else", "Keep each fact with what it is about."),
     "meaning": Fault("Gets the meaning wrong, in ways not pointed out", "Keep the meaning exactly."),
     "fluency": Fault("Writes poor English", "Write whole, grammatical sentences.", weight=0.5),

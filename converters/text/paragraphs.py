@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby, product
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from converters.text.words import Span, sentences, words
 
 _LONG_FOR_TWO_SENTENCES = 400
-_MOST_SENTENCES = 5
+_MOST_SENTENCES, _MOST_CHARACTERS = 5, 2000
 """On either side of a unit."""
 _LEAST_SHARE = 0.2
 """Of the smaller sentence's weight, for two sentences to be linked. A lone word needs twice that to join a unit."""
@@ -58,8 +58,13 @@ def sentence_spans(text: str) -> tuple[Span, ...]:
 def passages(source: str, output: str) -> list[Passage]:
     """Every sentence of both texts is in just one. They come in the source's order, wherever the output has them."""
     old, new = sentence_spans(source), sentence_spans(output)
-    units = _linked(_stems(source, old), _stems(output, new))
-    units += _reworded(units, len(old), len(new))
+
+    def fits(runs: _Runs) -> bool:
+        lengths = (end - start for start, end in (_span(old, runs.old), _span(new, runs.new)))
+        return max(map(len, runs)) <= _MOST_SENTENCES and max(lengths) <= _MOST_CHARACTERS
+
+    units = _linked(_stems(source, old), _stems(output, new), fits)
+    units += filter(fits, _reworded(units, len(old), len(new)))
     found = [Passage(_span(old, unit.old), _span(new, unit.new)) for unit in units]
     dropped = [Passage(span, _anchor(span, found, 0)) for span in _outside(old, [unit.old for unit in units])]
     added = [Passage(_anchor(span, found, 1), span) for span in _outside(new, [unit.new for unit in units])]
@@ -86,7 +91,7 @@ def _stems(text: str, spans: tuple[Span, ...]) -> list[frozenset[str]]:
     return [frozenset([key[:_STEM] for key in some if not _LIGHT.fullmatch(key)] or some) for some in keys]
 
 
-def _linked(old: list[frozenset[str]], new: list[frozenset[str]]) -> list[_Runs]:
+def _linked(old: list[frozenset[str]], new: list[frozenset[str]], fits: Callable[[_Runs], bool]) -> list[_Runs]:
     """The likest sentences are linked first. A later link counts only words that no earlier one accounts for."""
     frequency = Counter(stem for stems in (*old, *new) for stem in stems)
 
@@ -110,7 +115,8 @@ def _linked(old: list[frozenset[str]], new: list[frozenset[str]]) -> list[_Runs]
         share = weight(shared) / min(old_weights[i], new_weights[j])
         if share < _LEAST_SHARE * (2 if parts and len(shared) < 2 else 1):
             continue
-        if joined := _joined([_Runs(range(i, i + 1), range(j, j + 1)), *filter(None, parts)]):
+        joined = _joined([_Runs(range(i, i + 1), range(j, j + 1)), *filter(None, parts)])
+        if joined and fits(joined):
             by_old |= dict.fromkeys(joined.old, joined)
             by_new |= dict.fromkeys(joined.new, joined)
             old_left[i], new_left[j] = old_left[i] - shared, new_left[j] - shared
@@ -121,8 +127,7 @@ def _joined(parts: Sequence[_Runs]) -> _Runs | None:
     """As one, if they leave no gap on either side."""
     sides = [sorted({number for part in parts for number in part[side]}) for side in (0, 1)]
     runs = [range(numbers[0], numbers[-1] + 1) for numbers in sides]
-    fits = all(len(run) == len(numbers) <= _MOST_SENTENCES for run, numbers in zip(runs, sides, strict=True))
-    return _Runs(*runs) if fits else None
+    return _Runs(*runs) if list(map(list, runs)) == sides else None
 
 
 def _reworded(units: Sequence[_Runs], old_count: int, new_count: int) -> list[_Runs]:
@@ -130,8 +135,7 @@ def _reworded(units: Sequence[_Runs], old_count: int, new_count: int) -> list[_R
     old_gaps = {gap.start: gap for gap in _gaps(old_count, [unit.old for unit in units])}
     new_gaps = {gap.start: gap for gap in _gaps(new_count, [unit.new for unit in units])}
     starts = [(0, 0), *((unit.old.stop, unit.new.stop) for unit in units)]
-    facing = (_Runs(old_gaps[i], new_gaps[j]) for i, j in starts if i in old_gaps and j in new_gaps)
-    return [runs for runs in facing if max(map(len, runs)) <= _MOST_SENTENCES]
+    return [_Runs(old_gaps[i], new_gaps[j]) for i, j in starts if i in old_gaps and j in new_gaps]
 
 
 def _gaps(count: int, runs: Sequence[range]) -> Iterator[range]:

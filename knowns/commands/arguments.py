@@ -52,6 +52,9 @@ Method = Annotated[
     str | None,
     Option("--method", help="input-x-gradient (the default), gradient, integrated-gradients or cross-attention."),
 ]
+JudgeEndpoint = Annotated[
+    str | None, Option("--judge-endpoint", metavar="URL", help="An OpenAI-compatible server whose model --judge names.")
+]
 JudgeName = Annotated[
     str | None, Option("--judge", help="The entailment model that screens outputs, by name or folder, or `none`.")
 ]

@@ -23,6 +23,7 @@ def audit(
     prompt: a.Prompt = None,
     system_prompt: a.SystemPrompt = None,
     judge: a.JudgeName = None,
+    judge_endpoint: a.JudgeEndpoint = None,
     sample: Annotated[int | None, Option(min=0, help="Audit only so many outputs.")] = None,
     workers: a.WorkerCount = None,
     device: a.Device = "auto",
@@ -39,9 +40,11 @@ def audit(
     values: dict[str, Any] = old.settings.model_dump() if old else {"format": FORMAT, "data": {}, "model": {}}
     values["data"] |= {"corpus": as_setting(corpus, output), "simple": as_setting(simple, output) if simple else ""}
     values["data"] |= {"sample": sample or 0}
-    kept = {key: value for key, value in values["model"].items() if key in ("method", "benepar", "judge")}
+    kept = {
+        key: value for key, value in values["model"].items() if key in ("method", "benepar", "judge", "judge_endpoint")
+    }
     values["model"] = with_model(kept, output, model, endpoint, saliency_model, prompt, system_prompt)
-    values["model"] = with_judge(values["model"], output, judge)
+    values["model"] = with_judge(values["model"], output, judge, judge_endpoint)
     with checking():
         settings = Settings.model_validate(values)
 

@@ -25,6 +25,7 @@ def predict(
         Path | None, Option(metavar="FILE", help="Learn a risk from this corpus, which has a `failed` column.")
     ] = None,
     judge: a.JudgeName = None,
+    judge_endpoint: a.JudgeEndpoint = None,
     workers: a.WorkerCount = None,
     device: a.Device = "auto",
 ) -> None:
@@ -39,7 +40,8 @@ def predict(
     from ml_backend.judges.judge import JudgeOptions
     from ml_backend.runtime.workers import Workers
 
-    predictor, options = _learn(study, rated) if study or rated else None, JudgeOptions.named(judge, device)
+    options = JudgeOptions.named(judge, device, judge_endpoint)
+    predictor = _learn(study, rated) if study or rated else None
     if not (predictor or options):
         raise InputError("With no judge, a risk must be learnt. Give --study DIR, --rated FILE, or both.")
     cache = output.with_name(f".{output.name}.partial")

@@ -31,6 +31,7 @@ def init(
     prompt: a.Prompt = None,
     system_prompt: a.SystemPrompt = None,
     judge: a.JudgeName = None,
+    judge_endpoint: a.JudgeEndpoint = None,
     ppdb: a.RuleFiles = None,
     protocol: a.ProtocolName = None,
     sample: Annotated[int | None, Option(min=0, help="Pairs to draw from each split.")] = None,
@@ -59,7 +60,7 @@ def init(
     values["data"] |= {"ppdb": [as_setting(path, folder) for path in ppdb]} if ppdb else {}
     values["data"] |= {"sample": sample} if sample is not None else {}
     values["model"] = with_model(values["model"], folder, model, endpoint, saliency_model, prompt, system_prompt)
-    values["model"] = with_judge(values["model"], folder, judge)
+    values["model"] = with_judge(values["model"], folder, judge, judge_endpoint)
     if protocol and protocol != values.get("protocol", {}).get("name"):
         values["protocol"] = {"name": protocol}
     with checking():

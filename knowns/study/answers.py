@@ -13,6 +13,7 @@ from converters.io.votes import read_answers, read_judgements, read_plan, read_s
 from converters.records.answers import Annotation, Answer, Answers, Check, Rating, latest
 from converters.records.checking import checking
 from converters.records.pairs import Side, SideKey
+from converters.records.units import whole_key, with_units
 from converters.studio.exports import PROJECTS, current_exports, project_of, read_exports, same_sentences
 from converters.studio.snapshots import Snapshot, export_files
 from knowns.study.folder import SETTINGS, StudyFolder
@@ -38,13 +39,18 @@ def gather(study: StudyFolder) -> Answers:
     sides = {side.key: side for side in read_sides(study.sides)}
     new, earlier = exported(study), inherited(study, sides)
     sides |= earlier.sides
+    known = with_units(sides) if new.sides else {}
     for key, side in new.sides.items():
-        if not same_sentences(sides.setdefault(key, side), side):  # one that is new was imported in Label Studio
+        own = known.get(key) or sides.setdefault(key, side)  # one that is new was imported in Label Studio
+        if not same_sentences(own, side):
             raise InputError(
                 f"an export has other sentences for the {side.split} pair {side.id!r} than the study.", study.exports
             )
     return Answers(
-        [replace(a, failure=sides[a.key].failed) for a in latest([*earlier.annotations, *new.annotations])],
+        [
+            replace(a, failure=sides[whole_key(a.key, sides)].failed)
+            for a in latest([*earlier.annotations, *new.annotations])
+        ],
         latest([*earlier.ratings, *new.ratings]),
         sides,
         new.problems,
@@ -69,16 +75,18 @@ def inherited(study: StudyFolder, sides: dict[SideKey, Side]) -> Answers:
         return Answers()
     earlier = with_standing(read_answers(study.inherited), standing(study))
     answered = set(map(_side_key, everything(earlier)))
-    by_sentences = {(s.interface, s.complex, s.simple): s.key for s in earlier.sides.values() if s.key in answered}
+    theirs = with_units(earlier.sides)
+    by_sentences = {(s.interface, s.complex, s.simple): s.key for s in theirs.values() if s.key in answered}
     heirs: dict[SideKey, list[Side]] = defaultdict(list)
-    for side in sides.values():
+    for side in with_units(sides).values():
         if key := by_sentences.get((side.interface, side.complex, side.simple)):
             # A sentence that occurs twice keeps its own answers, if its id has stayed.
-            has_its_own = side.key in answered and same_sentences(earlier.sides.get(side.key, side), side)
+            has_its_own = side.key in answered and same_sentences(theirs.get(side.key, side), side)
             heirs[side.key if has_its_own else key].append(side)
 
     def passed_on(answers: list[Answer]) -> list[Answer]:
-        return [replace(a, split=heir.split, pair=heir.id) for a in answers for heir in heirs[_side_key(a)]]
+        found = ((a, heir) for a in answers for heir in heirs[_side_key(a)])
+        return [replace(a, split=h.split, pair=h.id) for a, h in found if isinstance(a, Annotation) or h.key in sides]
 
     failed = {(side.complex, side.output): side.failed for side in earlier.sides.values() if side.output}
     marked = {

@@ -129,7 +129,8 @@ class StudyFolder:
     @property
     def judge(self) -> JudgeOptions | None:
         screens = self.settings.protocol.design.screens
-        return JudgeOptions.named(self.model_at(self.settings.model.judge)) if screens else None
+        name, endpoint = self.settings.model.judge, self.settings.model.judge_endpoint
+        return JudgeOptions.named(name if endpoint else self.model_at(name), endpoint=endpoint) if screens else None
 
     def path(self, setting: str) -> Path:
         return Path(os.path.normpath(self.folder / Path(setting.replace("\\", "/")).expanduser()))
@@ -221,5 +222,10 @@ def with_model(
     return settings | cleared | {key: value for key, value in given.items() if value}
 
 
-def with_judge(settings: dict[str, str], folder: Path, judge: str | None) -> dict[str, str]:
-    return settings | ({"judge": as_setting(Path(judge), folder) if Path(judge).is_dir() else judge} if judge else {})
+def with_judge(settings: dict[str, str], folder: Path, judge: str | None, endpoint: str | None) -> dict[str, str]:
+    """A new judge is at no endpoint unless one comes with it."""
+    JudgeOptions.named(judge, endpoint=endpoint)  # before a bad address is written down
+    if not judge:
+        return settings
+    name = as_setting(Path(judge), folder) if Path(judge).is_dir() and not endpoint else judge
+    return settings | {"judge": name, "judge_endpoint": endpoint or ""}

@@ -1,13 +1,14 @@
 """Having a model write the outputs that a corpus lacks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from converters.records.pairs import Pair
 from knowns.console import progress, warn
 from ml_backend.options import Options
 from ml_backend.pipeline import Writing
-from ml_backend.runtime.workers import Workers, run
+from ml_backend.runtime.workers import Workers, kept_rows, run
 from ml_backend.systems.system import Output, Written
 
 
@@ -17,12 +18,24 @@ def with_outputs(pairs: Sequence[Pair], options: Options, cache: Path, workers: 
     requests = {pair.id: job.request(pair) for pair in pairs if options.model and not pair.simple}
     if not (distinct := list(dict.fromkeys(requests.values()))):
         return list(pairs)
-    try:
-        with progress("Writing", len(distinct)) as report:
-            rows = list(run(job, distinct, cache, workers, report))
-    finally:
-        if job.paid:
-            read, written = map(sum, zip(*job.paid, strict=True))
-            warn(f"Tokens used: {read:,} read and {written:,} written, for {len(job.paid):,} new answers.")
+    with telling_tokens(cache if options.endpoint else None), progress("Writing", len(distinct)) as report:
+        rows = list(run(job, distinct, cache, workers, report))
     outputs = {request: Output(*row["output"]) for request, row in zip(distinct, rows, strict=True)}
     return [Written.of(pair, outputs[requests[pair.id]]) if pair.id in requests else pair for pair in pairs]
+
+
+@contextmanager
+def telling_tokens(cache: Path | None) -> Iterator[None]:
+    """Say what the endpoint's replies that are added to this cache have cost, however the block ends."""
+
+    def totals() -> list[int]:
+        paid = [row["tokens"] for row in kept_rows(cache) if any(row["tokens"])] if cache else []
+        return [sum(read for read, _ in paid), sum(written for _, written in paid), len(paid)]
+
+    before = totals()
+    try:
+        yield
+    finally:
+        read, written, answers = (now - then for now, then in zip(totals(), before, strict=True))
+        if answers:
+            warn(f"Tokens used: {read:,} read and {written:,} written, for {answers:,} new answers.")

@@ -9,6 +9,7 @@ from converters.records.judgements import Judgement
 from converters.records.pairs import Pair
 from knowns.console import progress
 from knowns.study.folder import StudyFolder
+from knowns.study.outputs import telling_tokens
 from ml_backend.judges.job import JudgeJob, Output
 from ml_backend.judges.judge import JudgeOptions
 from ml_backend.runtime.workers import Workers, run
@@ -19,7 +20,8 @@ def judged(outputs: Sequence[Pair], options: JudgeOptions, cache: Path, workers:
     requests = [Output.of(pair) for pair in outputs]
     # In an order of their own, so that the same outputs meet in a batch however the corpus is laid out.
     distinct = sorted(set(requests), key=lambda output: (output.complex.lower(), (output.simple or "").lower()))
-    with progress("Screening", len(distinct)) as report:
+    options = options.model_copy(update={"replies": cache.with_suffix(".replies")}) if options.endpoint else options
+    with telling_tokens(options.replies), progress("Screening", len(distinct)) as report:
         rows = {row["id"]: row for row in run(JudgeJob(options), distinct, cache, workers, report)}
     for pair, request in zip(outputs, requests, strict=True):
         yield Judgement.model_validate(rows[request.id] | {"id": pair.id})

@@ -13,6 +13,7 @@ from converters.io.votes import read_sides
 from converters.records.answers import latest
 from converters.records.base import Problem
 from converters.records.pairs import INTERFACES, PairKey, Side, SideKey
+from converters.records.units import unit_sides
 from converters.studio.exports import Project
 from converters.text.rules import RULE_TYPES
 from converters.text.words import lacking, words
@@ -76,10 +77,11 @@ def write_tasks(study: StudyFolder) -> Selection:
                 if side.pair_key not in rated and not (verdict and verdict.by == "metrics"):
                     yield rating_task(side)
             elif project == side.interface:
-                if reason := why_not(side):
-                    without_task[reason] += 1
-                else:  # under `thesis`, an export holds only failures, and could not tell so by itself
-                    yield rules_task(side.model_copy(update={"failed": verdict.failed}) if verdict else side)
+                for part in unit_sides(side):
+                    if reason := why_not(part):
+                        without_task[reason] += 1
+                    else:  # under `thesis`, an export holds only failures, and could not tell so by itself
+                        yield rules_task(part.model_copy(update={"failed": verdict.failed}) if verdict else part)
 
     counts = {project: write_json_array(study.tasks / f"{project}.json", tasks(project)) for project in LOADED_PROJECTS}
     refresh_checks(study)

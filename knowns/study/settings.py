@@ -49,6 +49,7 @@ class Model(Record, extra="forbid"):
     method: Method = "input-x-gradient"
     benepar: str = ""
     judge: str = ""
+    judge_endpoint: str = ""
 
     @field_validator("prompt")
     @classmethod

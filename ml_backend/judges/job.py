@@ -35,12 +35,14 @@ class JudgeJob:
     options: JudgeOptions
 
     def __call__(self, pairs: Sequence[Pair]) -> list[list[dict[str, Any]]]:
+        from ml_backend.judges.paragraphs import judgements
+
         unfinished = {pair.id for pair in pairs if isinstance(pair, Output) and pair.is_unfinished}
-        screenings = screener(self.options).screen(pairs, unfinished)
-        return [[screening.judgement().plain() | {"judge": self.options.name}] for screening in screenings]
+        found = judgements(screener(self.options), pairs, unfinished)
+        return [[judgement.plain() | {"judge": self.options.name}] for judgement in found]
 
     def signature(self) -> str:
-        return digest(VERSION, _RULES, self.options.name, stamp(self.options.name))
+        return digest(VERSION, _RULES, self.options.name, self.options.endpoint or stamp(self.options.name))
 
     def needs(self) -> Needs:
         return Needs(gigabytes=3, device=self.options.device)

@@ -2,9 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple, Protocol, Self
+from typing import Annotated, NamedTuple, Protocol, Self
 
+from pydantic import AfterValidator
+
+from converters.errors import InputError
 from converters.records.base import Record
+from ml_backend.options import check_endpoint
 
 DEFAULT_JUDGE = "MoritzLaurer/deberta-v3-large-zeroshot-v2.0"
 NO_JUDGE = "none"
@@ -26,22 +30,30 @@ class Judge(Protocol):
 class JudgeOptions(Record):
     name: str = DEFAULT_JUDGE
     device: str = "auto"
+    endpoint: Annotated[str, AfterValidator(check_endpoint)] | None = None
+    replies: Path | None = None
+    """Where an endpoint's are kept."""
 
     @classmethod
-    def named(cls, name: str | None, device: str = "auto") -> Self | None:
+    def named(cls, name: str | None, device: str = "auto", endpoint: str | None = None) -> Self | None:
         """A folder is made absolute, because workers may run in other folders."""
+        if endpoint and not name:
+            raise InputError("An endpoint needs the name of one of its models, as --judge NAME.")
+        if endpoint and name and name != NO_JUDGE:
+            return cls(name=name, endpoint=endpoint)
         name = str(Path(name).resolve()) if name and Path(name).is_dir() else name
         return None if name == NO_JUDGE else cls(name=name or DEFAULT_JUDGE, device=device)
 
     @property
     def kind(self) -> str:
-        return "entailment"
+        return "endpoint" if self.endpoint else "entailment"
 
     def check(self) -> None:
         """Refuse a model that cannot judge, before any work."""
-        from ml_backend.judges.entailment import entailment_label
+        if not self.endpoint:  # whose first reply will tell
+            from ml_backend.judges.entailment import entailment_label
 
-        entailment_label(self.name)
+            entailment_label(self.name)
 
 
 def _entailment(options: JudgeOptions) -> Judge:
@@ -50,4 +62,11 @@ def _entailment(options: JudgeOptions) -> Judge:
     return Entailment(options.name, options.device)
 
 
-JUDGES: dict[str, Callable[[JudgeOptions], Judge]] = {"entailment": _entailment}
+def _endpoint(options: JudgeOptions) -> Judge:
+    from ml_backend.judges.endpoint import EndpointJudge
+    from ml_backend.systems.chat import Chat
+
+    return EndpointJudge(Chat(options.endpoint or "", options.name), options.replies)
+
+
+JUDGES: dict[str, Callable[[JudgeOptions], Judge]] = {"entailment": _entailment, "endpoint": _endpoint}

@@ -25,6 +25,8 @@ def log_odds(doubt: float) -> float:
 @dataclass(frozen=True)
 class Probes:
     rewrite: Rewrite
+    context: str | None = None
+    """For a paragraph's unit: its source with the other sentences that it may draw on."""
 
     @cached_property
     def sentences(self) -> dict[Span, Claim]:
@@ -32,7 +34,7 @@ class Probes:
         output, claims, end = self.rewrite.new.text, {}, 0
         for sentence in sentences(output):
             start = output.index(sentence, end)
-            claims[start, end := start + len(sentence)] = Claim(self.rewrite.old.text, sentence)
+            claims[start, end := start + len(sentence)] = Claim(self.context or self.rewrite.old.text, sentence)
         return claims
 
     @cached_property

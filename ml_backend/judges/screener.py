@@ -21,6 +21,12 @@ from ml_backend.syntax.parser import Parser
 UNJUDGED = "the judge gave no answer for it, or it is too long for the judge"
 
 
+class InContext(Pair):
+    """A unit of a paragraph."""
+
+    context: str
+
+
 @dataclass
 class Screening:
     """All that was found of one pair. Its `rewrite` is of the output's body, with the usual capitals."""
@@ -31,6 +37,10 @@ class Screening:
     rewrite: Rewrite | None = None
     suspects: list[Suspect] = field(default_factory=list)
     at_risk: list[str] = field(default_factory=list)
+
+    @property
+    def context(self) -> str | None:
+        return recased(self.pair.context) if isinstance(self.pair, InContext) else None
 
     def reasons(self) -> list[Reason]:
         """The worst first, in the pair's own spelling."""
@@ -56,7 +66,9 @@ class Screener:
         """`unfinished` are the ids of outputs that are known to have been cut off."""
         screenings = [Screening(pair, unusable(pair)) for pair in pairs]
         self._read([screening for screening in screenings if not screening.problem], unfinished)
-        probed = [(screening, Probes(screening.rewrite)) for screening in screenings if screening.rewrite]
+        probed = [
+            (screening, Probes(screening.rewrite, screening.context)) for screening in screenings if screening.rewrite
+        ]
         odds = self._ask(claim for _, probes in probed for claim in probes.claims())
         for screening, probes in probed:
             if all(claim in odds for claim in probes.claims()):

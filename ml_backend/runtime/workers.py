@@ -23,6 +23,7 @@ from ml_backend.runtime.resources import Needs, cores, room_for
 
 CHUNK = 24
 """Pairs are worked on in the same chunks however many workers there are, so the results are the same."""
+_CHARACTERS_A_CHUNK = 10_000
 _CHUNKS_THAT_REPAY_A_WORKER = 3
 
 _one_at_a_time = threading.Lock()  # a Dask worker's threads share one model, and its hooks
@@ -73,6 +74,12 @@ def run(
             yield from json.loads(store.execute("SELECT rows FROM results WHERE key = ?", [key]).fetchone()[0])
 
 
+def kept_rows(checkpoint: Path) -> Iterator[dict[str, Any]]:
+    if checkpoint.exists():
+        with _store(checkpoint) as store:
+            yield from (row for (rows,) in store.execute("SELECT rows FROM results") for row in json.loads(rows))
+
+
 def _do(job: Work, chunk: Sequence[Pair]) -> list[list[dict[str, Any]]]:
     with _one_at_a_time, _collecting_rarely():
         return job(chunk)
@@ -107,7 +114,7 @@ def _work(job: Work, pairs: list[Pair], workers: Workers) -> Iterator[tuple[list
     if needs.is_remote:
         yield from _side_by_side(job, pairs)
         return
-    chunks = [pairs[start : start + CHUNK] for start in range(0, len(pairs), CHUNK)]
+    chunks = list(_chunks(pairs))
     repaid = 1 if workers.scheduler else len(chunks) // _CHUNKS_THAT_REPAY_A_WORKER
     count = workers.count or (min(repaid, room_for(needs)) if repaid > 1 else 1)
     if count == 1 and not workers.scheduler:
@@ -122,6 +129,15 @@ def _work(job: Work, pairs: list[Pair], workers: Workers) -> Iterator[tuple[list
                 waiting.pop()
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()
+
+
+def _chunks(pairs: list[Pair]) -> Iterator[list[Pair]]:
+    """Of pairs that come longest first. Paragraphs go in smaller ones, so that memory stays as it is."""
+    start = 0
+    while start < len(pairs):
+        size = min(CHUNK, max(1, _CHARACTERS_A_CHUNK // max(1, len(pairs[start].complex))))
+        yield pairs[start : start + size]
+        start += size
 
 
 def _side_by_side(job: Work, pairs: list[Pair]) -> Iterator[tuple[list[Pair], list[Any]]]:

@@ -74,7 +74,7 @@ def forget_model() -> None:
 
 def write(system: System, pairs: Sequence[Pair]) -> list[Output]:
     """An output for each pair, or its problem."""
-    reasons = [unusable(pair) or system.refusal(pair) for pair in pairs]
+    reasons = [unusable(pair, takes_paragraphs=True) or system.refusal(pair) for pair in pairs]
     usable = [pair for pair, reason in zip(pairs, reasons, strict=True) if not reason]
     outputs = iter(together_or_alone(usable, system.generate, _failed))
     return [Output(problem=reason) if reason else next(outputs) for reason in reasons]

@@ -141,7 +141,7 @@ def test_a_study_of_an_endpoint_with_a_local_models_saliency(tmp_path, knowns, m
     (tmp_path / "prompt").write_text("Simplify:\n{}\n")
     study, answers = tmp_path / "study", {"Simplify:\nWe purchased it.": reply("We bought it.")}
     with endpoint(lambda text: answers.get(text, reply("", "length"))) as server:
-        model = "--endpoint", server.url, "--model", "big", "--saliency-model", T5_SMALL
+        model = "--endpoint", server.url, "--model", "big", "--saliency-model", T5_SMALL, "--judge", "none"
         knowns("init", study, "--valid", corpus, "--test", corpus, *model, "--prompt", f"@{tmp_path / 'prompt'}")
         assert "20 read and 6 written" in knowns("prepare", study)
         (study / "work/explained.sqlite").unlink()
