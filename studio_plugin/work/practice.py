@@ -91,6 +91,8 @@ def answer(practice: Practice, member: Member, result: Result, *, is_skip: bool)
     attempt.seconds = (timezone.now() - attempt.opened_at).total_seconds()
     if practice.is_training:
         has_passed = record.score(attempt.chosen) >= study.protocol.pass_mark
+    elif record.interface == "check":
+        has_passed = bool(record.score(attempt.chosen))
     else:  # leaving everything unticked gets most choices right, so half of the right ones must be found too
         found, right = map(sum, zip(*record.found(attempt.chosen).values(), strict=True))
         has_passed = record.score(attempt.chosen) >= _KNOWN_ANSWER_MARK and 2 * found >= right

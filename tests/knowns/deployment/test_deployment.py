@@ -1,5 +1,6 @@
 """The commands and environment of docker-compose.yml, run as plain processes: PostgreSQL, uWSGI, the backend, nginx."""
 
+import json
 import os
 import re
 import secrets
@@ -139,6 +140,11 @@ def test_a_study_runs_behind_https_and_survives_backup_and_restore(copy_of_prepa
             postgres_tool("pg_restore", database, "--clean", "--if-exists", "--no-owner", tmp_path / "backup")
             with start("studio", tmp_path, values, places, database):
                 assert person.next(really)["data"]["complex"] == "It commenced."
+                knowns("assign", study, "--to", person.email)
+                listed = manager.get("/api/tasks", project=really, fields="all")["tasks"]
+                assert {task.get("assigned_to") for task in listed} == {None, person.email}
+                assert person.next(really)
+                assert json.loads(knowns("team", "pay", study, "--mark-paid", "--json")) == {person.email: 0.47}
                 assert "far@example.org" in knowns("status", study)
                 knowns("export", study)
     knowns("analyze", study)
