@@ -35,14 +35,18 @@ COLUMNS = {
 }
 
 
-def prepare(folder: Path, pairs: int) -> None:
-    """With saliency, whose table takes room. Every output also gets a Check."""
-    folder.mkdir(parents=True, exist_ok=True)
+def create(folder: Path, pairs: int) -> None:
+    """With saliency, whose table takes room, and no training."""
+    folder.mkdir(parents=True)
     rows = list(zip(*((DATA / name).read_text().splitlines() for name in COLUMNS.values()), strict=True))
     corpus = write_rows(folder / "corpus.csv", [list(COLUMNS), *rows[:pairs]])
-    subprocess.run([KNOWNS, "init", folder, "--corpus", corpus, "--model", T5_SMALL], check=True)
+    subprocess.run([KNOWNS, "init", folder, "--corpus", corpus, "--model", T5_SMALL, "--judge", "none"], check=True)
     settings = folder / "study.toml"
     settings.write_text(settings.read_text().replace("pass_mark = 0.9", "pass_mark = 0"))
+
+
+def prepare(folder: Path) -> None:
+    """Every output also gets a Check."""
     subprocess.run([KNOWNS, "prepare", folder], check=True)
     write_checks(folder, *(task["data"]["id"] for task in read_json(folder / "tasks/really-know.json")))
 
@@ -69,8 +73,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
         scratch, address = Path(name), f"127.0.0.1:{free_port()}"
         folder, url = options.study or scratch / "asset", f"http://{address}"
-        if not (folder / "tasks/check.json").exists():
-            prepare(folder, options.pairs)
+        if not folder.exists():
+            create(folder, options.pairs)
+        prepare(folder)
         command, environment = [sys.executable, "-m", "studio_plugin.start", address], studio_environment(scratch)
         with running(command, scratch / "log", until=lambda: answers(f"{url}/health"), env=environment):
             token = {"LABEL_STUDIO_API_KEY": OWNER["token"]}

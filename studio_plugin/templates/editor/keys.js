@@ -59,6 +59,8 @@ function actionOf(event) {
 }
 
 addEventListener("keydown", (event) => {
+  // The instructions open without the focus, so the keys would not scroll them.
+  if (/^(Arrow|Page)/.test(event.key)) document.querySelector(".k-guide")?.focus({ preventScroll: true });
   const act = editor && actionOf(event);
   if (!act) return;
   event.preventDefault();

@@ -17,6 +17,8 @@ def enter(editor, server, project):
     expect(browser.page.get_by_text("Labeling Instructions")).to_be_visible()
     browser.rest()
     browser.press("1", "k", "Control+Enter")  # nothing happens behind the instructions
+    browser.press(*["PageDown"] * 4)
+    expect(browser.page.locator(".k-guide tr").last).to_be_in_viewport()
     browser.close_instructions()
     expect(browser.ticked()).to_have_count(0)
     return browser
