@@ -1,6 +1,6 @@
 """Do the harm rate's intervals and the comparison's verdicts hold? A seeded simulation of whole plans.
 
-    python benchmarks/harm_rate.py [--plans 1000] [--judgements FILE]
+    python benchmarks/harm_rate.py [--plans 1000] [--judgements FILE] [--only PART]
 
 People's answers come from `gold/errors.jsonl`. The judge's scores come from a `judgements.jsonl` for that file, or
 else are drawn with an AUROC of 0.77. Each plan has another seed, and goes through the code that the commands run.
@@ -28,6 +28,7 @@ from converters.records.pairs import Side
 
 PROTOCOL = ProtocolSettings()
 TRAINING_TASKS = 3
+RIVALS = [("t5", "qwen"), ("gpt", "llama")]
 
 
 @dataclass(frozen=True)
@@ -77,12 +78,11 @@ class Study:
 
 
 STOPS = {
-    "15 checks": lambda tasks, rng: tasks[:15],
-    "30 checks": lambda tasks, rng: tasks[:30],
-    "100 checks": lambda tasks, rng: tasks[:100],
-    "100, any 30 of them": lambda tasks, rng: rng.sample(tasks[:100], 30),
-    "$100, halfway": lambda tasks, rng: tasks[: len(tasks) // 2],
-    "$100": lambda tasks, rng: tasks,
+    "15 checks": lambda tasks: tasks[:15],
+    "30 checks": lambda tasks: tasks[:30],
+    "100 checks": lambda tasks: tasks[:100],
+    "$100, halfway": lambda tasks: tasks[: len(tasks) // 2],
+    "$100": lambda tasks: tasks,
 }
 
 
@@ -90,9 +90,9 @@ def intervals(study, plans, stops=STOPS):
     """For each place to stop, the rate that each plan gave."""
     rates = defaultdict(list)
     for seed in range(plans):
-        (quote,), rng = quotes([study.subject(seed)], 100), random.Random(seed)
+        (quote,) = quotes([study.subject(seed)], 100)
         for name, stop in stops.items():
-            rates[name].append(harm_rate(study.answered(quote.plan, stop(quote.tasks, rng)), PROTOCOL))
+            rates[name].append(harm_rate(study.answered(quote.plan, stop(quote.tasks)), PROTOCOL))
     return rates
 
 
@@ -100,16 +100,21 @@ def held(rates, truth):
     return fmean(rate is not None and rate.low <= truth <= rate.high for rate in rates)
 
 
-def verdict(first, second, seed, amount, *, apart=False):
-    """People's verdict for that amount, the machine's for nothing, and the share of sentences that both had checked."""
+def checked_both(first, second, seed, amount, *, apart=False):
+    """The two systems, once people have done what that amount buys."""
     subjects = [first.subject(seed), second.subject(seed)]
     found = [quotes([subject], amount / 2)[0] for subject in subjects] if apart else quotes(subjects, amount)
-    a, b = (System(s.answered(q.plan, q.tasks), s.outputs) for s, q in zip((first, second), found, strict=True))
-    pairs = matched(a.outputs, b.outputs)
-    ours, theirs = (set(quote.tasks) for quote in found)
-    both = [(key in ours, other in theirs) for key, other in pairs.items()]
-    overlap = sum(map(all, both)) / min(map(sum, zip(*both, strict=True)))
-    return by_people(a, b, pairs, PROTOCOL).better, by_machine(a, b, pairs).better, overlap
+    return [System(s.answered(q.plan, q.tasks), s.outputs) for s, q in zip((first, second), found, strict=True)]
+
+
+def verdict(a, b):
+    return by_people(a, b, matched(a.outputs, b.outputs), PROTOCOL).better
+
+
+def overlap(a, b):
+    """The share of the shared sentences checked for one that were checked for both."""
+    both = [(a.answers.plan[x].chosen, b.answers.plan[y].chosen) for x, y in matched(a.outputs, b.outputs).items()]
+    return sum(map(all, both)) / min(map(sum, zip(*both, strict=True)))
 
 
 def twins(first, second, rng):
@@ -155,8 +160,9 @@ def report_intervals(studies, plans):
             )
 
 
-def report_slips(study, plans, slips=0.05):
+def report_slips(studies, plans, slips=0.05):
     """People who err shift what is measured: the rate is that of their majority."""
+    study = studies["llama"]
     wrong = 3 * slips**2 - 2 * slips**3
     truth, finished, alone = study.true_rate * (1 - wrong) + (1 - study.true_rate) * wrong, [], []
     for seed in range(plans):
@@ -169,36 +175,44 @@ def report_slips(study, plans, slips=0.05):
         print(f"  {name:20} {held(rates, truth):6.1%}  {100 * (fmean(rate.value for rate in rates) - truth):+.2f}")
 
 
-def report_verdicts(studies, plans):
-    def line(name, results):
-        people, machine, overlaps = zip(*results, strict=True)
-        shares = (" ".join(f"{v.count(x) / len(v):6.1%}" for x in ("a", "b", "unclear")) for v in (people, machine))
-        print(f"  {name:32}", *shares, f"{fmean(overlaps):.0%}", sep="   ")
+def tally(verdicts):
+    counts = Counter(verdicts)
+    return ", ".join(f"{name} {counts[name] / counts.total():.1%}" for name in ("a", "b", "unclear"))
 
-    print("Verdicts (a, b, unclear) by people, and by machine; sentences checked for both")
+
+def report_verdicts(studies, plans):
     for a, b in combinations(studies, 2):
-        line(f"{a} against {b}, $100", [verdict(studies[a], studies[b], seed, 100) for seed in range(plans)])
-    for a, b in (("t5", "qwen"), ("gpt", "llama")):
-        results = [verdict(studies[a], studies[b], seed, 100, apart=True) for seed in range(plans)]
-        line(f"{a} against {b}, $50 each apart", results)
-    for a, b in (("t5", "qwen"), ("gpt", "llama")):
-        for amount, apart in ((18, False), (100, False), (100, True)):
-            results = [
-                verdict(*twins(studies[a], studies[b], random.Random(seed)), seed, amount, apart=apart)
-                for seed in range(plans)
-            ]
-            line(f"twins of {a}, {b}, ${amount}{' apart' * apart}", results)
+        first, second = (System(studies[name].answers, studies[name].outputs) for name in (a, b))
+        print(
+            f"{a} against {b}, by machine: {by_machine(first, second, matched(first.outputs, second.outputs)).better}"
+        )
+    for a, b in RIVALS:
+        apart = [checked_both(studies[a], studies[b], seed, 100, apart=True) for seed in range(20)]
+        print(f"{a} and {b}, planned apart for $50 each, share {fmean(overlap(*both) for both in apart):.0%}")
+    for a, b in RIVALS:
+        verdicts = (verdict(*checked_both(studies[a], studies[b], seed, 100)) for seed in range(plans))
+        print(f"{a} against {b}, $100: {tally(verdicts)}")
+
+
+def report_twins(studies, plans):
+    for a, b in RIVALS:
+        dealt = (twins(studies[a], studies[b], random.Random(seed)) for seed in range(plans))
+        verdicts = (verdict(*checked_both(*both, seed, 100)) for seed, both in enumerate(dealt))
+        print(f"Twins of {a} and {b}, $100: {tally(verdicts)}")
+
+
+REPORTS = {"intervals": report_intervals, "verdicts": report_verdicts, "twins": report_twins, "slips": report_slips}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--plans", type=int, default=1000)
     parser.add_argument("--judgements", type=Path)
+    parser.add_argument("--only", choices=REPORTS)
     arguments = parser.parse_args()
     studies = gold_studies(arguments.judgements)
-    report_intervals(studies, arguments.plans)
-    report_slips(studies["llama"], arguments.plans)
-    report_verdicts(studies, arguments.plans)
+    for name in [arguments.only] if arguments.only else REPORTS:
+        REPORTS[name](studies, arguments.plans)
 
 
 if __name__ == "__main__":

@@ -174,7 +174,11 @@ def test_simulated_intervals_hold_wherever_people_stop(simulation, name):
 
 
 def test_simulated_verdicts_are_right_and_twins_get_few(simulation):
-    good, bad, verdict = simulation["good"], simulation["bad"], simulation["verdict"]
-    assert [verdict(bad, good, seed, 60)[0] for seed in range(20)] == ["b"] * 20
-    twins = [verdict(*simulation["twins"](good, bad, random.Random(seed)), seed, 40)[0] for seed in range(100)]
+    good, bad = simulation["good"], simulation["bad"]
+
+    def verdict(systems, seed, amount):
+        return simulation["verdict"](*simulation["checked_both"](*systems, seed, amount))
+
+    assert [verdict((bad, good), seed, 60) for seed in range(20)] == ["b"] * 20
+    twins = [verdict(simulation["twins"](good, bad, random.Random(seed)), seed, 40) for seed in range(100)]
     assert twins.count("unclear") >= 95
