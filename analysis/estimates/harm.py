@@ -15,6 +15,8 @@ from converters.records.answers import Answers
 from converters.records.pairs import PairKey
 from converters.records.plans import Plan
 
+ASSUMED_RATE = 0.15
+"""What margins and numbers of checks are worked out for, until there is a rate."""
 _PRIOR_CHECKS = 10
 
 

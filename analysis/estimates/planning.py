@@ -8,7 +8,7 @@ from math import inf
 
 from analysis.estimates import sampling
 from analysis.estimates.findings import findings
-from analysis.estimates.harm import Sample, harm_rate, interval
+from analysis.estimates.harm import ASSUMED_RATE, Sample, harm_rate, interval
 from analysis.estimates.outputs import asked_for, foregone, matched
 from analysis.estimates.unknowns import analyse
 from analysis.labels.checks import Checked, checked, people_needed
@@ -20,8 +20,6 @@ from converters.records.plans import Plan
 
 DISSENT = 0.25
 """How often the next person is assumed to differ from the majority so far."""
-ASSUMED_RATE = 0.15
-"""What the margin is worked out for, until there is a rate."""
 
 
 @dataclass(frozen=True)

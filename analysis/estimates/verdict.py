@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import ceil, sqrt
 from typing import Literal
 
-from analysis.estimates.harm import HarmRate, Sample, Stratum
+from analysis.estimates.harm import ASSUMED_RATE, HarmRate, Sample, Stratum
 from analysis.estimates.outputs import Outputs, foregone, is_same
 from analysis.estimates.rates import Z
 from analysis.labels.checks import checked
@@ -32,6 +32,7 @@ class Contrast:
     pairs: float
     """How many changed outputs it rests on, for each system."""
     changed: int
+    changed_share: float = 0
 
     @property
     def interval(self) -> tuple[float, float] | None:
@@ -53,7 +54,10 @@ class Contrast:
     @property
     def outputs_needed(self) -> int:
         """The changed outputs of each system that people must have checked to tell that difference."""
-        return ceil(self.pairs * ((Z + _Z_POWER) * self.error / self.to_tell) ** 2)
+        variance = self.pairs * self.error**2
+        if self.basis == "machine":  # people may find harm where it flags none
+            variance = max(variance, 2 * ASSUMED_RATE * (1 - ASSUMED_RATE) * self.changed_share**2)
+        return ceil(variance * ((Z + _Z_POWER) / self.to_tell) ** 2)
 
     @property
     def more_checks(self) -> int | None:
@@ -136,4 +140,5 @@ def _contrast(basis: Basis, first: Sample, second: Sample, changed: Mapping[Pair
         slack=share * (step + max(first.unseen, second.unseen)),
         pairs=(first.known + second.known) / 2,
         changed=len(changed),
+        changed_share=share,
     )

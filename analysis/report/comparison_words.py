@@ -45,6 +45,9 @@ def reasons(found: Comparison, names: Names) -> list[str]:
     said = [f"Of every 100 outputs, {names[1]} {does} {value} than {names[0]} (95% interval: {low} to {high})."]
     if contrast.basis == "machine":
         said.append("A machine's flags squeeze systems together, and can put close ones in the wrong order.")
+        unchecked = [name for name, standing in zip(names, found.standings, strict=True) if not standing.harm_rate]
+        if len(unchecked) == 1:
+            said.append(f"People decide once they have checked {unchecked[0]} too.")
     if contrast.more_checks:
         said.append(_what_it_takes(contrast))
     if contrast.better != "unclear":

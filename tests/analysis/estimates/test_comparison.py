@@ -65,6 +65,7 @@ def test_people_overrule_the_machine_once_they_have_checked_both():
     one_sided = compare(old, replace(new, plan=b.plan), PROTOCOL)
     assert headline(one_sided, NAMES) == "old seems to harm the meaning less than new, by machine alone."
     assert {(output.change, output.basis) for output in one_sided.outputs} == {("broke", "machine")}
+    assert "People decide once they have checked new too." in reasons(one_sided, NAMES)
     both = compare(old, answered(new, b.plan, b.tasks), PROTOCOL)
     assert headline(both, NAMES) == "new harms the meaning less than old, by people's checks."
 
