@@ -46,7 +46,7 @@ def aligned() -> dict:
     def among(found: list, pairs: list) -> list:
         return [(old, new) for old, new in pairs if any(old in source and new in output for source, output in found)]
 
-    theirs = among(whole, [tuple(map(letters, line.split("\t"))) for line in lines])
+    theirs = among(whole, list({tuple(map(letters, line.split("\t"))) for line in lines}))
     return {"pairs": len(theirs), "in_one_unit": len(among(units, theirs)), "exactly": len({*theirs} & {*units})}
 
 

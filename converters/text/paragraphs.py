@@ -13,7 +13,7 @@ _LONG_FOR_TWO_SENTENCES = 400
 _MOST_SENTENCES, _MOST_CHARACTERS = 5, 2000
 """On either side of a unit."""
 _LEAST_SHARE = 0.2
-"""Of the smaller sentence's weight, for two sentences to be linked. A lone word needs twice that to join a unit."""
+"""Of the smaller sentence's weight, for two sentences to be linked. One word that others have too needs twice that."""
 _STEM = 5
 _LIGHT = re.compile(
     r"an?|the|and|or|but|of|to|in|on|at|by|for|with|from|as|that|th[eo]se|this|which|who|it|its|s?he|his|her|they|their"
@@ -113,7 +113,8 @@ def _linked(old: list[frozenset[str]], new: list[frozenset[str]], fits: Callable
             continue
         parts = {by_old.get(i), by_new.get(j)} - {None}
         share = weight(shared) / min(old_weights[i], new_weights[j])
-        if share < _LEAST_SHARE * (2 if parts and len(shared) < 2 else 1):
+        is_telling = len(shared) > 1 or sum(shared <= stems for stems in (old if j in by_new else new)) == 1
+        if share < _LEAST_SHARE * (1 if is_telling or not parts else 2):
             continue
         joined = _joined([_Runs(range(i, i + 1), range(j, j + 1)), *filter(None, parts)])
         if joined and fits(joined):

@@ -10,6 +10,7 @@ VOTERS = "Voters nevertheless approved it in a referendum."
 FERRIES = "Ferries ceased operating shortly afterwards."
 SOURCE = f"{BRIDGE} {MAYOR} {VOTERS} {FERRIES}"
 SPLIT = "The bridge carries eight lanes of traffic. Engineers finished it in 1932."
+LOOSE = "The bridge was built in 1952. It carries eight lanes of traffic."
 MERGED = "Mayor Ortiz opposed the toll, but voters approved it."
 
 
@@ -21,8 +22,9 @@ MERGED = "Mayor Ortiz opposed the toll, but voters approved it."
         (f"{FERRIES} {SPLIT} {MAYOR} {VOTERS}", [(BRIDGE, SPLIT)]),
         (f"{BRIDGE} {VOTERS} {FERRIES} I hope this helps!", [(MAYOR, ""), ("", "I hope this helps!")]),
         (f"{BRIDGE} {MAYOR} But people said yes. {FERRIES}", [(VOTERS, "But people said yes.")]),
+        (f"{LOOSE} {MAYOR} {VOTERS} {FERRIES}", [(BRIDGE, LOOSE)]),
     ],
-    ids=["split", "merged", "moved", "dropped and added", "reworded"],
+    ids=["split", "merged", "moved", "dropped and added", "reworded", "split with one word in common"],
 )
 def test_units(output, changed):
     units = [(SOURCE[slice(*old)], output[slice(*new)]) for old, new in passages(SOURCE, output)]

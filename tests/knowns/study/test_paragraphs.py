@@ -1,9 +1,11 @@
 """A paragraph is annotated unit by unit, and counted as one pair."""
 
 import json
+import re
 
 import pytest
 from making import T5_SMALL, ticks, write_rows
+from playwright.sync_api import expect
 
 from analysis.estimates.levelling import levelled
 from analysis.estimates.unknowns import analyse
@@ -86,3 +88,24 @@ def test_from_a_corpus_to_votes_and_on_to_the_next_study(tmp_path, knowns):
             (DROPPED, "known_shouldnt_know", "Critics called the plan wasteful."),
             ("commence → start", "known_shouldnt_know", "commence"),
         }
+
+
+@pytest.mark.slow
+def test_an_annotator_gets_one_unit_at_a_time_with_its_neighbours_in_view(tmp_path, knowns, pushed, editor):
+    corpus = write_rows(tmp_path / "in.csv", [("id", "complex", "simple"), ("p", SOURCE, OUTPUT)])
+    knowns("audit", corpus, "-o", tmp_path / "study", "--judge", "none")
+    settings = (tmp_path / "study/study.toml").read_text()
+    (tmp_path / "study/study.toml").write_text(re.sub(r"(?m)^(min_seconds|pass_mark) = \S+", r"\1 = 0", settings))
+    study = pushed(tmp_path / "study")
+    assert set(study.tasks(study.really)) == {"p¶1", "p¶2", "p¶4+4", "p¶4"}
+    browser = editor(study.url, study.manager.post("/knowns/api/accounts", email="paragraphs@example.org"))
+    browser.start_stream(study.really)
+    for number, choice in enumerate(("Replaced purchased", "Left out Critics", "Added Enjoy!", "Replaced commence")):
+        expect(browser.choice(choice)).to_be_visible()
+        expect(browser.sentences).to_contain_text("Staff may borrow them daily.")
+        browser.tick(choice)
+        browser.shoot(f"paragraph-unit-{number + 1}")
+        browser.submit()
+    knowns("export", study.folder)
+    ticked = {a.pair: len(a.choices) for a in open_answers(study.folder)[0].annotations}
+    assert ticked == dict.fromkeys(("p¶1", "p¶2", "p¶4+4", "p¶4"), 1)
