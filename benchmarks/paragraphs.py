@@ -8,6 +8,7 @@ import random
 import sys
 import time
 from collections.abc import Iterator
+from copy import copy
 
 from planting import PLANTS
 from shared_data import DATA
@@ -79,7 +80,7 @@ class Remembering:
 def planted(count: int) -> dict:
     """One fault in each paragraph, of the kind used least so far. The same unit is also judged alone."""
     using, chance, used = (
-        screener(JudgeOptions()),
+        copy(screener(JudgeOptions())),
         random.Random(0),
         dict.fromkeys(sorted(PLANTS.keys() - OF_THE_WHOLE), 0),
     )

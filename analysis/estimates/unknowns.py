@@ -138,8 +138,8 @@ def analyse(
             settled[key] = SideRules(rules, "votes", answers.sides.get(key))
     for side in answers.sides.values():
         if side.units and ballots and (keys := voted_parts(side, ballots, protocol)):
-            rules = sorted((rule for key in keys for rule in settled[key].rules.values()), key=lambda r: r.harmful)
-            settled[side.key] = SideRules({voted.rule: voted for voted in rules}, "votes", side)
+            standing = sorted((rule for key in keys for rule in settled[key].rules.values()), key=lambda r: r.harmful)
+            settled[side.key] = SideRules({voted.rule: voted for voted in standing}, "votes", side)
         for interface in _unchanged(side, protocol):
             twin = (interface, *side.pair_key)
             settled.setdefault(twin, SideRules({}, "unchanged", answers.sides.get(twin)))
