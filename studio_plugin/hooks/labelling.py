@@ -36,7 +36,7 @@ def next_task(call: Call) -> Response:
         elif isinstance(refusal, NoTaskLeft):
             refusal.link = stream.elsewhere(board, member)
         raise
-    task = practice.serve(found, member) if isinstance(found, Practice) else _own_view(found, call)
+    task = practice.serve(found, member) if isinstance(found, Practice) else _own_view(found, call, is_new=True)
     if link := stream.checks_first(board, member):
         task["knowns"] = {"notice": "This study has Check tasks. Please do those first.", "link": asdict(link)}
     return _served(task)
@@ -185,15 +185,14 @@ def _own(model: Any, serializer: Any, task: int, **whose: Any) -> Any:
 
 def _own_drafts(task: int, call: Call) -> Any:
     """None of a task that is answered, or the editor would show it in place of what is stored."""
-    is_answered = Work.objects.filter(item=task, user=call.member.user).exclude(state="open").exists()
-    return [] if is_answered else _own(AnnotationDraft, AnnotationDraftSerializer, task, user=call.member.user)
+    found = _own(AnnotationDraft, AnnotationDraftSerializer, task, user=call.member.user)
+    return [] if found and Annotation.objects.filter(task=task, completed_by=call.member.user).exists() else found
 
 
-def _own_view(task: int, call: Call) -> dict[str, Any]:
+def _own_view(task: int, call: Call, *, is_new: bool = False) -> dict[str, Any]:
     """A task with nobody else's answers, and without its `meta`, which says whether it failed."""
-    user = call.member.user
     return Task.objects.values("id", "inner_id", "project", "data").get(pk=task) | {  # type: ignore[no-any-return]
-        "annotations": _own(Annotation, AnnotationSerializer, task, completed_by=user),
+        "annotations": [] if is_new else _own(Annotation, AnnotationSerializer, task, completed_by=call.member.user),
         "drafts": _own_drafts(task, call),
     }
 

@@ -52,14 +52,13 @@ def why_none(board: Board, user: User) -> str:
     return f"Other people are working on the tasks that are left. Some may be free again in {minutes:g} minutes."
 
 
-def hold(item_id: int, board: Board, user: User) -> None:
+def hold(item_id: int, board: Board, user: User, *, holds_another: bool = True) -> None:
     """Keep a place for a person, who holds one task of a project at a time. The clock runs from the first opening."""
-    now = timezone.now()
-    Work.objects.filter(user=user, held_until__isnull=False, item__board=board).exclude(item=item_id).update(
-        held_until=None
-    )
-    work = Work.objects.get_or_create(item_id=item_id, user=user, defaults={"opened_at": now})[0]
-    patience = timedelta(minutes=board.study.quality.abandon_minutes)
+    now, patience = timezone.now(), timedelta(minutes=board.study.quality.abandon_minutes)
+    if holds_another:
+        held = Work.objects.filter(user=user, held_until__isnull=False, item__board=board)
+        held.exclude(item=item_id).update(held_until=None)
+    work = Work.objects.filter(item=item_id, user=user).first() or Work(item_id=item_id, user=user, opened_at=now)
     if work.held_until is None and now - work.opened_at > patience:  # back after a long time away
         work.opened_at = now
     work.held_until = now + patience

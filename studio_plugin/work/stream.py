@@ -11,6 +11,8 @@ from studio_plugin.models import Board, Item, Member, Practice, Work
 from studio_plugin.work import places, practice
 from studio_plugin.work.access import Link, Refused
 
+_STANDING = [field.name for field in Member._meta.fields if not field.primary_key]
+_STAFFED = tuple(kind for kind in PROJECTS if kind != "review")
 _NOT_YOURS = "This task is not yours to do: it is complete, taken, assigned to others, or not ready."
 
 
@@ -19,9 +21,9 @@ def turn(board: Board, member: Member) -> Iterator[None]:
     """One change to a study's work at a time, so that people who submit together cannot overfill a task."""
     with transaction.atomic():
         board.study.lock()
-        user = member.user
-        member.refresh_from_db(from_queryset=Member.objects.select_related("participant__invitation"))
-        member.user = user
+        member.refresh_from_db(fields=_STANDING)
+        if member.visit:
+            member.visit.refresh_from_db()
         yield
 
 
@@ -34,18 +36,18 @@ def next_for(board: Board, member: Member, among: Collection[int] = ()) -> Pract
         places.release_abandoned(board)
         items = places.available(board, member.user).values_list("pk", flat=True)
         items = items.filter(pk__in=among) if among else items
-        held = Work.objects.filter(user=member.user, held_until__isnull=False).values_list("item", flat=True)
-        item: int | None = items.filter(pk__in=list(held)).first()
+        held = list(Work.objects.filter(user=member.user, held_until__isnull=False).values_list("item", flat=True))
+        item: int | None = items.filter(pk__in=held).first() if held else None
         if item is None and (item := items.first()) and (check := practice.known_answer_due(board, member)):
             return check
         if item:
-            places.hold(item, board, member.user)
+            places.hold(item, board, member.user, holds_another=bool(set(held) - {item}))
         return item
 
 
-def elsewhere(board: Board, member: Member, kinds: Collection[str] = tuple(PROJECTS)) -> Link | None:
+def elsewhere(board: Board, member: Member, kinds: Collection[str] = _STAFFED) -> Link | None:
     """The study's first other project that has a task for this person. A participant has only their own."""
-    others = board.study.boards.filter(kind__in=kinds).exclude(kind="review").exclude(pk=board.pk)
+    others = [other for other in board.study.boards.all() if other.kind in kinds and other != board]
     for other in () if member.visit else sorted(others, key=lambda found: list(PROJECTS).index(found.kind)):
         with suppress(Refused):
             places.check_may_work(other, member)
@@ -75,13 +77,13 @@ def open_item(item: Item, member: Member) -> None:
 
 
 def check_may_answer(item: Item, member: Member) -> None:
-    if item.work.filter(user=member.user).exclude(state="open").exists():
-        raise Refused("You have already answered or skipped this task.")
     places.check_may_work(item.board, member)
     if practice.training_due(item.board, member):
         raise Refused("Please pass the training first.", Link.to_stream(item.board, "Start the training"))
     places.release_abandoned(item.board)
     if not places.available(item.board, member.user).filter(pk=item.pk).exists():
+        if item.work.filter(user=member.user).exclude(state="open").exists():
+            raise Refused("You have already answered or skipped this task.")
         raise Refused(_NOT_YOURS)
 
 
