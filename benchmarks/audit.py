@@ -73,7 +73,7 @@ def recovered(findings: list[dict], ids: list[str]) -> dict:
 def planted_faults(folder: Path) -> dict:
     found, rounds = {}, -(-len(PLANTS) // AT_ONCE)
     for turn in range(rounds):
-        rows, ids = planted(asset(400), list(PLANTS)[turn::rounds], EACH)
+        rows, ids = planted(asset(400, start=1000), list(PLANTS)[turn::rounds], EACH)
         findings = read_json(audited(rows, folder) / "findings.json")
         found |= {kind: recovered(findings, spoilt) for kind, spoilt in ids.items()}
     return found

@@ -55,7 +55,7 @@ FAULTS = {
     "opposite": Fault("Turns words into their opposites", _KEEP_WORDS),
     "spelling": Fault("Garbles words", "Spell every word correctly."),
     "word": Fault("Replaces words with ones that mean something else", _KEEP_WORDS, recurs_from=3),
-    "unrelated": Fault("Replaces nouns with unrelated ones", _KEEP_WORDS, recurs_from=5),
+    "unrelated": Fault("Replaces nouns with quite different ones", _KEEP_WORDS, recurs_from=5),
     "stronger": Fault("Claims more than the source does", _KEEP_WORDS, recurs_from=3),
     "vaguer": Fault("Replaces precise words with vague ones", _KEEP_WORDS, recurs_from=3),
     "added": Fault("Adds words that the source does not support", _ADD_NOTHING, recurs_from=3),

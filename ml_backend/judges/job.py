@@ -1,5 +1,6 @@
 """Screening a corpus, as a job for the workers. Importing this loads no model library."""
 
+import gc
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -53,3 +54,9 @@ def screener(options: JudgeOptions) -> "Screener":
     from ml_backend.judges.screener import Screener
 
     return Screener(JUDGES[options.kind](options))
+
+
+def forget_judge() -> None:
+    """So that this process has room for another."""
+    screener.cache_clear()
+    gc.collect()

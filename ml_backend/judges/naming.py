@@ -14,8 +14,8 @@ from ml_backend.judges.rewrite import Change, Rewrite
 from ml_backend.syntax.tree import Parse
 
 SURE, LIKELY = 0.9, 0.6
-_UNRELATED = 0.3
-"""A cosine between two words out of context."""
+_UNRELATED = 0.42
+"""A cosine between two words in their contexts."""
 _SHORT = 4
 """A longer change is a rewording, which no one of its words can name."""
 
@@ -48,7 +48,9 @@ class Words:
     def negations(self) -> list[int]:
         """*Not only* denies nothing."""
         keys = self.parse.keys
-        return [i for i in self.tokens if keys[i] in lexicon.NEGATIONS and keys[i + 1 : i + 2] != ("only",)]
+        return [
+            i for i in self.tokens if keys[i] in lexicon.NEGATIONS and keys[i + 1 : i + 2] not in [("only",), ("just",)]
+        ]
 
     @cached_property
     def numbers(self) -> set[float]:
@@ -133,7 +135,8 @@ class Namer:
         if made and (old.numbers or (lost and made != {1})):
             is_rounded = any(n % 10 == 0 and abs(n - was) <= 0.05 * was < 50 for n, was in product(made, lost))
             is_sure = len(old.numbers) == len(new.numbers) and old.numbers <= lost and not is_rounded
-            yield Named("number", SURE * (is_sure and old.units == new.units))
+            is_alike = old.units == new.units and old.keys.isdisjoint(("first", "second", "one"))
+            yield Named("number", SURE * (is_sure and is_alike))
         if old.dates and new.dates - self.source.dates:
             yield Named("date", SURE)
         if old.units and new.units - self.source.units:
@@ -165,8 +168,9 @@ class Namer:
             is_modal = any(new.parse.tags[index] == "MD" for index in new.tokens) and "able" not in old.keys
             yield Named("certainty", LIKELY * (is_modal and (is_settled or (was, now) == ({"must"}, {"may"}))))
         elif is_settled and new.lemmas <= {*old.lemmas, "be"} and not old.keys & {"can", "able", "allowed", "as"}:
-            stands = new.tokens or any(self.rewrite.old.heads[index] in self.kept_old for index in old.tokens)
-            yield Named("hedge", LIKELY * bool(stands and self.output.certainty.isdisjoint(lexicon.UNSURE)))
+            heads = [old.parse.heads[index] for index in old.tokens if old.parse.tags[index] in ("MD", "RB")]
+            stands = any(head in self.kept_old or old.parse.lemmas[head] in new.lemmas for head in heads)
+            yield Named("hedge", LIKELY * (stands and self.output.certainty.isdisjoint(lexicon.UNSURE)))
 
     def _opposites(self, old: Words, new: Words) -> Iterator[Named]:
         """*large* as *small*, and *unclear* as *clear*."""
@@ -181,7 +185,8 @@ class Namer:
         """*sometimes* as *often*, *before* as *after*, and *and* as *or*."""
         was, now = old.among(lexicon.QUANTITIES), new.among(lexicon.QUANTITIES)
         if was != now and ((was and now) or len(old.tokens) + len(new.tokens) == 1):
-            yield Named("quantity")
+            is_sweeping = now == {"all"} and bool(was) and len(old.tokens) == len(new.tokens) == 1
+            yield Named("quantity", LIKELY * is_sweeping)
         links = lexicon.RELATIONS | {"and": "and"}
         was, now = old.among(links), new.among(links)
         if was and now and was != now:
@@ -201,7 +206,7 @@ class Namer:
         alignment = self.rewrite.alignment
         was, now = ([i for i in w.tokens if s.is_content[i]] for w, s in ((old, alignment.old), (new, alignment.new)))
         is_one_noun = len(now) == 1 and new.parse.tags[now[0]].startswith("NN")
-        if was and is_one_noun and alignment.similarity[0][was, now[0]].max() < _UNRELATED:
+        if was and is_one_noun and alignment.similarity[1][was, now[0]].max() < _UNRELATED:
             yield Named("unrelated")
 
     def _is_garbled(self, old: Words, new: Words) -> bool:

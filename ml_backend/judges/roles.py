@@ -29,8 +29,9 @@ def swaps(rewrite: Rewrite) -> Iterator[tuple[Change, Change]]:
         crossed = _shared(rewrite, first, second_now) + _shared(rewrite, second, first_now)
         straight = _shared(rewrite, first, first_now) + _shared(rewrite, second, second_now)
         if (clarity := crossed - straight + 3 * by_role) >= 3:
-            found.append((-clarity, Change(first, second_now), Change(second, first_now)))
-    yield from ((first, second) for _, first, second in sorted(found))
+            size = len(first.tokens) + len(second.tokens)
+            found.append((-clarity, -size, Change(first, second_now), Change(second, first_now)))
+    yield from ((first, second) for *_, first, second in sorted(found))
 
 
 def _kept_once(rewrite: Rewrite) -> Iterator[tuple[Stretch, Stretch]]:

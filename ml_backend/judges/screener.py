@@ -102,13 +102,13 @@ class Screener:
             (screening, number, probes.around(suspect.changes[0]))
             for screening, probes in probed
             for number, suspect in enumerate(screening.suspects)
-            if suspect.type == "word" and suspect.harm >= FLAG_FROM
+            if suspect.type in ("word", "unrelated") and suspect.harm >= FLAG_FROM
         ]
         odds = odds | self._ask(turned(claim) for *_, claim in wrong)
         for screening, number, claim in wrong:
             is_doubted = odds.get(claim, 0) > DOUBTED, odds.get(turned(claim), 0) > DOUBTED
-            fault = {(True, False): "stronger", (False, True): "vaguer"}.get(is_doubted, "word")
-            screening.suspects[number] = replace(screening.suspects[number], type=fault)
+            if fault := {(True, False): "stronger", (False, True): "vaguer", (False, False): "word"}.get(is_doubted):
+                screening.suspects[number] = replace(screening.suspects[number], type=fault)
 
 
 def _beside(whole: Whole | None, suspects: list[Suspect]) -> list[Suspect]:

@@ -13,9 +13,10 @@ from ml_backend.judges.rewrite import Change, place
 from ml_backend.judges.roles import swaps
 from ml_backend.syntax.tree import NOWHERE, Stretch
 
-_LOSS, _EDIT = 0.4, 0.3
-"""What lost meaning and a doubted edit count for, beside a sentence that the source does not support."""
-_EVEN, _SPREAD = -2.0, 3.0
+_LOSS, _EDIT = 0.7, 0.4
+"""What lost meaning and a doubted edit count for, beside a sentence that the source does not support. Both count only
+up to even odds: sound simplifications lose detail too, and surely so."""
+_EVEN, _SPREAD = -4.0, 3.0
 """The evidence at which an output is flagged, and how much more of it multiplies the odds by e."""
 SUPPORTED, DOUBTED, REFUTED = -7.0, -3.0, 3.0
 """Log odds. A judge is very sure of most claims, so one chance in twenty is doubt already."""
@@ -75,7 +76,7 @@ class Weighing:
         return causes + [replace(s, harm=min(0.99 * harm, chance)) for s, chance in zip(others, alone, strict=True)]
 
     def _harm(self, sentence: Span, edit: float) -> float:
-        return _chance(self.sentences[sentence] + _LOSS * self.loss + _EDIT * edit - _EVEN)
+        return _chance(self.sentences[sentence] + _LOSS * min(self.loss, 0) + _EDIT * min(edit, 0) - _EVEN)
 
     def _blame(self, change: Change) -> float:
         """Of two edits that the judge doubts alike, the larger has more room for a fault."""

@@ -74,7 +74,8 @@ def _is_cut_off(source: str, output: str) -> bool:
     if not _ENDS_WELL.search(source) or theirs[-1:] == ours[-1:]:
         return False
     ending = [word for word in ours[-3:] if len(word) > 3]
-    return last in _UNFINISHED or last in ",;:(" or not set(ending) & set(theirs)
+    goes_on = last in ours[:-1] and ours[-1] not in theirs
+    return last in _UNFINISHED or last in ",;:(" or goes_on or not set(ending) & set(theirs)
 
 
 def _loop(source: str, output: str, start: int) -> Span | None:
