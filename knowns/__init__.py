@@ -1,18 +1,22 @@
 """Knowns finds what a text-simplification model does that it should not, and what it fails to do.
 
->>> results = knowns.analyze("my-study")
->>> results.tables["unknowns"].head()
+>>> knowns.analyze("my-study").findings[0]["title"]
+>>> knowns.repair(source, output).simple
 
 These names, the `knowns` command and the files that it writes are public. Everything else may change.
 """
 
 from typing import TYPE_CHECKING, Any
 
+from knowns.namesakes import load_ours
+
 if TYPE_CHECKING:
     from converters.errors import KnownsError
-    from knowns.api import Results, analyze
+    from knowns.api import Repair, Results, analyze, repair
 
-__all__ = ["KnownsError", "Results", "analyze"]
+__all__ = ["KnownsError", "Repair", "Results", "analyze", "repair"]
+
+load_ours()
 
 
 def __getattr__(name: str) -> Any:

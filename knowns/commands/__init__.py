@@ -1,1 +1,1 @@
-"""The commands, by the kind of work."""
+"""The commands: their arguments, and what they print."""

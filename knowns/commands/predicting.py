@@ -52,13 +52,9 @@ def predict(
             risks = predictor.predict(pairs, report) if predictor else ({} for _ in pairs)
             for judgement, risk in zip(found, risks, strict=True):
                 reasons = [reason.plain() for reason in judgement.reasons]
-                harm = {"harm": judgement.harm, "harm_reasons" if predictor else "reasons": reasons}
-                yield (
-                    {"id": judgement.id, "risk": None}
-                    | harm
-                    | judgement.model_dump(include={"problem"}, exclude_none=True)
-                    | risk
-                )
+                row: dict[str, Any] = {"id": judgement.id, "harm": judgement.harm, "risk": None}
+                row |= {"problem": judgement.problem} if judgement.problem else {}
+                yield row | {"harm_reasons" if predictor else "reasons": reasons} | risk
 
     write_json_lines(output, rows())
     cache.unlink(missing_ok=True)

@@ -80,7 +80,7 @@ def kept_rows(checkpoint: Path) -> Iterator[dict[str, Any]]:
             yield from (row for (rows,) in store.execute("SELECT rows FROM results") for row in json.loads(rows))
 
 
-def _do(job: Work, chunk: Sequence[Pair]) -> list[list[dict[str, Any]]]:
+def do_here(job: Work, chunk: Sequence[Pair]) -> list[list[dict[str, Any]]]:
     with _one_at_a_time, _collecting_rarely():
         return job(chunk)
 
@@ -118,14 +118,14 @@ def _work(job: Work, pairs: list[Pair], workers: Workers) -> Iterator[tuple[list
     repaid = 1 if workers.scheduler else len(chunks) // _CHUNKS_THAT_REPAY_A_WORKER
     count = workers.count or (min(repaid, room_for(needs)) if repaid > 1 else 1)
     if count == 1 and not workers.scheduler:
-        yield from ((chunk, _do(job, chunk)) for chunk in chunks)
+        yield from ((chunk, do_here(job, chunk)) for chunk in chunks)
         return
     with _cluster(workers.scheduler, count) if workers.scheduler else _pool(count, needs.device) as (executor, size):
         running: dict[Future[list[Any]], list[Pair]] = {}
         waiting = chunks[::-1]
         while waiting or running:
             while waiting and len(running) < 2 * size:
-                running[executor.submit(_do, job, waiting[-1])] = waiting[-1]
+                running[executor.submit(do_here, job, waiting[-1])] = waiting[-1]
                 waiting.pop()
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()

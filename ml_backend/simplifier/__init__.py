@@ -1,1 +1,1 @@
-"""The simplification model: loading, generating, and training a guided one."""
+"""Training and running a guided simplifier."""

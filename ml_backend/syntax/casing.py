@@ -28,6 +28,11 @@ def recased(text: str) -> str:
     return _WORD.sub(restore, lowered)
 
 
+def is_name(word: str) -> bool:
+    """Whether it usually has a capital within a sentence."""
+    return not recased(f"and {word}")[4:].islower() and any(map(str.isalpha, word))
+
+
 def has_case(text: str) -> bool:
     return not (text.islower() or text.isupper())
 

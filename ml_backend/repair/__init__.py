@@ -1,0 +1,1 @@
+"""Undoing an output's harmful edits, and keeping the rest of its simplification."""

@@ -1,0 +1,99 @@
+"""Trying the ways to undo each harmful edit, and keeping the first that reads well and satisfies the judge."""
+
+from collections.abc import Iterable, Sequence
+from copy import copy
+
+from converters.records.judgements import FLAG_FROM, Judgement, Reason
+from converters.records.repairs import Mend, Repair, Status
+from converters.text.paragraphs import is_paragraph
+from ml_backend.judges.judge import Claim, Judge
+from ml_backend.judges.paragraphs import judgements
+from ml_backend.judges.screener import Screener, Screening
+from ml_backend.repair.grammar import reads_well
+from ml_backend.repair.job import Request
+from ml_backend.repair.paragraphs import Parted
+from ml_backend.repair.patient import Attempt, Patient
+
+_ROUNDS = 3
+_LEAST_GAIN = 0.1
+
+
+class Remembering:
+    """A judge that is asked nothing twice. An attempt shares most of its claims with the text before it."""
+
+    def __init__(self, judge: Judge) -> None:
+        self._judge, self._said = judge, dict[Claim, float | None]()
+
+    def doubts(self, claims: Sequence[Claim]) -> list[float | None]:
+        new = [claim for claim in dict.fromkeys(claims) if claim not in self._said]
+        self._said |= zip(new, self._judge.doubts(new), strict=True)
+        return [self._said[claim] for claim in claims]
+
+
+def repaired(screener: Screener, requests: Sequence[Request], *, falls_back: bool) -> list[tuple[Repair, Judgement]]:
+    """Each output's repair, and its judgement as it came."""
+    screener = copy(screener)
+    screener.judge = Remembering(screener.judge)
+    before = judgements(screener, requests)
+    patients = [
+        Patient(r, r.simple or "") if j.problem else Patient.trimmed(r) for r, j in zip(requests, before, strict=True)
+    ]
+    ill = [(p, j) for p, j in zip(patients, before, strict=True) if not j.problem and _needs_work(p, j)]
+    paragraphs = [Parted(*each) for each in ill if is_paragraph(each[0].request.complex)]
+    sentences = [patient for patient, _ in ill if not is_paragraph(patient.request.complex)]
+    _treat(screener, sentences + [unit for paragraph in paragraphs for unit in paragraph.units.values()])
+    for paragraph in paragraphs:
+        paragraph.join()
+    after = iter(judgements(screener, [patient.pair() for patient in patients if patient.mends]))
+    return [
+        (_outcome(patient, next(after) if patient.mends else judgement, falls_back), judgement)
+        for patient, judgement in zip(patients, before, strict=True)
+    ]
+
+
+def _needs_work(patient: Patient, judgement: Judgement) -> bool:
+    verdict = patient.request.verdict
+    return judgement.is_flagged or bool(patient.mends) if verdict is None else verdict
+
+
+def _treat(screener: Screener, patients: Sequence[Patient]) -> None:
+    """In each round, every output that was changed in the last gets one more change at most."""
+    waiting = dict(enumerate(screener.screen([patient.pair() for patient in patients])))
+    for _ in range(_ROUNDS):
+        attempts = [(n, attempt) for n, screening in waiting.items() for attempt in patients[n].attempts(screening)]
+        trials = screener.screen([patients[n].pair(attempt.way.text) for n, attempt in attempts])
+        changed: dict[int, Screening] = {}
+        for (n, attempt), trial in zip(attempts, trials, strict=True):
+            if n not in changed and _helps(attempt, waiting[n], trial):
+                patients[n].text, changed[n] = attempt.way.text, trial
+                patients[n].mends.append(attempt.mend)
+        waiting = changed
+
+
+def _helps(attempt: Attempt, before: Screening, after: Screening) -> bool:
+    gain = _badness(before.reasons()) - _badness(after.reasons())
+    is_wanted = attempt.mend.basis == "people" or (gain > 0 if attempt.is_sure else gain >= _LEAST_GAIN)
+    if after.problem or not is_wanted or not before.rewrite:
+        return False
+    return attempt.way.in_kind or not after.rewrite or reads_well(after.rewrite.new, before.rewrite)
+
+
+def _badness(reasons: Iterable[Reason]) -> float:
+    return sum(reason.harm for reason in reasons if reason.harm >= FLAG_FROM)
+
+
+def _outcome(patient: Patient, judgement: Judgement, falls_back: bool) -> Repair:
+    request, text, mends = patient.request, patient.text, patient.mends
+    flag = None
+    if judgement.problem:
+        flag = f"It was not judged: {judgement.problem}"
+    elif judgement.is_flagged and request.verdict is not False:
+        flag = judgement.reasons[0].text
+    elif patient.is_unheeded:
+        flag = "People found harm in it"
+    status: Status = "flagged" if flag else "repaired" if mends else "unchanged"
+    if flag and falls_back and not judgement.problem:
+        mends = [Mend(type="source", reason=flag, old=request.simple or "", new=request.complex)]
+        text, status = request.complex, "source"
+    texts = {"complex": request.complex, "simple": text, "original": request.simple or ""}
+    return Repair(id=request.id, **texts, changes=tuple(mends), status=status, flag=flag)
