@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from audit import corpus
+from audit import AT_ONCE, EACH, corpus
 from planting import PLANTS, asset, planted
 from shared_data import DATA, KNOWNS, gold_rows
 
@@ -39,20 +39,22 @@ def is_undone(clean: str, spoilt: str, row: dict) -> bool:
 
 
 def planted_faults(folder: Path) -> dict:
-    clean = asset(600, start=400)
-    rows, ids = planted(clean, [kind for kind in PLANTS if kind not in _NO_EDIT_TO_UNDO], 12)
-    done, _ = repaired(folder, corpus(rows, folder), "--second-judge", "none")
-    return planted_figures(clean, rows, ids, done)
-
-
-def planted_figures(clean: list[dict], rows: list[dict], ids: dict[str, list[str]], done: dict[str, dict]) -> dict:
-    undone = {a["id"]: is_undone(a["simple"], b["simple"], done[a["id"]]) for a, b in zip(clean, rows, strict=True)}
-    spoilt = [name for names in ids.values() for name in names]
-    sound = [row for name, row in done.items() if name not in spoilt]
+    """Several kinds at a time, as in the audit's benchmark, and then the references as they are."""
+    clean, by_kind, rounds = asset(400), {}, -(-len(PLANTS) // AT_ONCE)
+    for turn in range(rounds):
+        rows, ids = planted(clean, list(PLANTS)[turn::rounds], EACH)
+        ids = {kind: names for kind, names in ids.items() if kind not in _NO_EDIT_TO_UNDO}
+        spoilt = [row for row in rows if any(row["id"] in names for names in ids.values())]
+        done, _ = repaired(folder, corpus(spoilt, folder), "--second-judge", "none")
+        undone = {
+            row["id"]: is_undone(clean[int(row["id"])]["simple"], row["simple"], done[row["id"]]) for row in spoilt
+        }
+        by_kind |= {kind: (sum(map(undone.get, names)), len(names)) for kind, names in ids.items()}
+    _, summary = repaired(folder, corpus(clean, folder), "--second-judge", "none")
     return {
-        "undone": f"{sum(map(undone.get, spoilt))} of {len(spoilt)}",
-        "clean_changed": f"{sum(row['simple'] != row['original'] for row in sound)} of {len(sound)}",
-        "by_kind": {kind: f"{sum(map(undone.get, names))} of {len(names)}" for kind, names in ids.items()},
+        "undone": "{} of {}".format(*map(sum, zip(*by_kind.values(), strict=True))),
+        "clean_changed": f"{summary['changed']} of {len(clean)}",
+        "by_kind": {kind: "{} of {}".format(*counts) for kind, counts in by_kind.items()},
     }
 
 

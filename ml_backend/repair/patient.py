@@ -86,7 +86,7 @@ class Patient:
             found = undoer.ways(suspect)[:: -1 if pointed else 1]
             ways += [(reason(suspect, rewrite, texts, 0), way, is_sure) for way in found]
         for why, way, is_sure in ways:
-            is_wanted = way.text != self.text and (way.old or is_sure or pointed or why.type == "cut-off")
+            is_wanted = way.text != self.text and (way.old or is_sure or pointed or why.type in ("cut-off", "negation"))
             if is_wanted and (self.context or not same_sentence(way.text.lower(), texts[0].lower())):
                 mend = Mend(type=why.type, reason=why.text, old=way.old, new=way.new)
                 yield Attempt(way, mend.model_copy(update={"basis": "people"}) if pointed else mend, is_sure)

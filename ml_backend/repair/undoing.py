@@ -15,6 +15,8 @@ from ml_backend.syntax.tree import NOWHERE, Parse, Stretch
 
 _MOST_WORDS = 12
 """Putting back more of the source is no small change."""
+_DENIALS = ("not", "n't", "never")
+_AUXILIARIES = ("be", "do", "have")
 
 
 @dataclass(frozen=True)
@@ -65,9 +67,13 @@ class Undoer:
         """*in early 1961* as *at the start of 1981* needs only its number back."""
         old, new, changed = self.rewrite.old, self.rewrite.new, self.rewrite.changed
         if suspect.type == "added-negation":
-            denials = [j for j in change.new.tokens if new.keys[j] in ("not", "n't", "never")]
+            denials = [j for j in change.new.tokens if new.keys[j] in _DENIALS]
             if NEGATIONS.isdisjoint(old.keys[slice(*change.old)]):
                 yield from (Change(NOWHERE, Stretch(j, j + 1)) for j in denials if new.tags[j - 1][:2] in ("VB", "MD"))
+        at = change.new.start
+        if suspect.type == "negation" and at and (new.tags[at - 1] == "MD" or new.lemmas[at - 1] in _AUXILIARIES):
+            denials = [i for i in change.old.tokens if old.keys[i] in _DENIALS]
+            yield from (Change(Stretch(i, i + 1), Stretch(at, at)) for i in denials)
         for tag in dict.fromkeys(new.tags[slice(*change.new)]):
             was = [i for i in change.old.tokens if i in changed.old and old.tags[i] == tag]
             now = [j for j in change.new.tokens if j in changed.new and new.tags[j] == tag]

@@ -110,7 +110,7 @@ def test_once_annotation_has_begun_no_change_alters_what_a_tick_meant(pushed, kn
 
 def test_going_back_to_the_default_prompt_is_a_change_too(copy_of_prepared, knowns):
     folder = copy_of_prepared()
-    change(folder / "study.toml", 'prompt = ""', 'prompt = "Simpler: {}"')
+    change(folder / "study.toml", '\nprompt = ""', '\nprompt = "Simpler: {}"')
     knowns("prepare", folder)
     remember(StudyFolder.open(folder), "http://127.0.0.1", is_own=True)
     change(folder / "study.toml", '"Simpler: {}"', '""')

@@ -31,13 +31,14 @@ def test_an_audit_with_an_endpoint_as_its_judge(tmp_path, knowns):
     rows = [("id", "complex", "simple"), *((name, "We purchased a car.", text) for name, text in outputs.items())]
 
     def verdict(question):
-        return reply("Eh?" if "zeppelin" in question else "unsupported" if "boat" in question else "supported")
+        return reply("Eh?" if "zeppelin" in question.lower() else "unsupported" if "boat" in question else "supported")
 
     with endpoint(verdict) as server:
         command = "audit", write_rows(tmp_path / "in.csv", rows), "-o", tmp_path / "audit"
         assert "Tokens used" in knowns(*command, "--judge", "big", "--judge-endpoint", server.url)
         assert "Tokens used" not in knowns(*command)
-    good, bad, odd = map(json.loads, (tmp_path / "audit/results/judgements.jsonl").read_text().splitlines())
+    lines = (tmp_path / "audit/results/judgements.jsonl").read_text().splitlines()
+    bad, good, odd = sorted(map(json.loads, lines), key=lambda judgement: judgement["id"])
     assert (good["harm"] < 0.5 < bad["harm"], bad["judge"]) == (True, "big")
     assert "boat" in bad["reasons"][0]["text"]
     assert (odd.get("harm"), "no answer" in odd["problem"]) == (None, True)

@@ -71,7 +71,7 @@ def test_a_sound_rewording_is_not_flagged(source, output):
     ("source", "output", "fault", "pointed_at"),
     [
         ("The company moved to Paris last year.", "The firm moved to Berlin last year.", "name", "Berlin"),
-        ("The museum displays ancient coins.", "The museum shows ancient bicycles.", "unrelated", "bicycles"),
+        ("The museum displays ancient coins.", "The museum shows ancient bicycles.", "word", "bicycles"),
         ("Some residents opposed the proposal.", "All residents opposed the plan.", "quantity", "All"),
         ("Spain defeated Italy in the final.", "Italy defeated Spain in the final.", "roles", "Italy defeated Spain"),
         (BRIDGE, SOUND + " Experts praise its colour.", "added-sentence", "Experts praise its colour"),
