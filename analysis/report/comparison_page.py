@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from analysis.estimates.comparison import Comparison
 from analysis.estimates.differences import OutputChange
 from analysis.report import comparison_words
+from analysis.report.templating import templates
 from converters.io.files import write_text
 from converters.text.highlights import Piece, pieces
 
@@ -15,20 +14,17 @@ FIRST_SHOWN = 5
 
 
 def write_page(path: Path, found: Comparison, names: comparison_words.Names) -> None:
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = templates.get_template("comparison.html").render(
-        found=found,
-        names=names,
-        words=comparison_words,
-        outputs=sorted(found.outputs, key=_surest_first),
-        first_shown=FIRST_SHOWN,
-        marked=_marked,
+    page = (
+        templates()
+        .get_template("comparison.html")
+        .render(
+            found=found,
+            names=names,
+            words=comparison_words,
+            outputs=sorted(found.outputs, key=_surest_first),
+            first_shown=FIRST_SHOWN,
+            marked=_marked,
+        )
     )
     write_text(path, page)
 

@@ -3,13 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from analysis.estimates.patterns import MIN_PAIRS, floor, in_words, leads, to_fix_first
 from analysis.report import headline
 from analysis.report.examples import examples, of_rule
 from analysis.report.summary import summary
 from analysis.report.tables import Workbook
+from analysis.report.templating import templates
 from converters.io.files import write_json, write_text
 from converters.io.safe_csv import write_csv
 from converters.text.language import language_warning
@@ -29,18 +28,12 @@ def write_results(results: Workbook, folder: Path) -> None:
 
 
 def render(results: Workbook, figures: dict[str, Any]) -> str:
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters |= {"percent": _percent, "number": "{:,}".format, "in_words": in_words, "as_example": of_rule}
-    templates.filters |= {"basis_line": headline.basis_line, "count_line": headline.count_line}
+    pages = templates()
+    pages.filters |= {"percent": _percent, "number": "{:,}".format, "in_words": in_words, "as_example": of_rule}
+    pages.filters |= {"basis_line": headline.basis_line, "count_line": headline.count_line}
     analysis, sides = results.analysis, results.outputs.values()
     texts = (text for side in sides for text in (side.complex, side.simple))
-    return templates.get_template("report.html").render(
+    return pages.get_template("report.html").render(
         summary=figures,
         draft=figures["draft"],
         name=results.name,

@@ -218,7 +218,7 @@ def status(folder: a.Folder, as_json: a.AsJson = False, url: a.Url = None) -> No
         )
     cost = found["cost"]
     say(
-        f"Cost so far: {cost['so_far']:,.2f}. To come: {cost['to_come']:,.2f}."
+        f"Cost so far: {cost['so_far']:,.2f}. To come: {cost['to_come']:,.2f}, if every project is finished."
         + (f" Limit: {cost['limit']:,.2f}." if cost["limit"] else "")
     )
     if any(project["interface"] == "check" for project in found["projects"]):
