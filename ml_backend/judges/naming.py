@@ -118,13 +118,13 @@ class Namer:
         return next((named for rule in rules for named in rule(old, new)), None)
 
     def _negation(self, old: Words, new: Words) -> Iterator[Named]:
-        """*did not win* as *won*. *did not win* as *lost* is for the judge."""
+        """*did not win* as *won*. *did not win* as *lost* drops nothing."""
         balance = len(self.source.negations) - len(self.output.negations)
-        if balance > 0 and old.negations and not new.negations:
+        if balance > 0 and old.negations and not (new.negations or new.lemmas & lexicon.IMPLYING_NEGATION):
             is_sure = _is_bare(old, self.kept_old, self.output, self.source)
             if is_sure or len(old.tokens) <= _SHORT or new.tokens:
                 yield Named("negation", SURE * is_sure)
-        if balance < 0 and new.negations and not old.negations:
+        if balance < 0 and new.negations and not (old.negations or old.lemmas & lexicon.IMPLYING_NEGATION):
             is_sure = _is_bare(new, self.kept_new, self.source, self.output)
             if is_sure or len(new.tokens) <= _SHORT:
                 yield Named("added-negation", SURE * is_sure)
