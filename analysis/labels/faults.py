@@ -11,14 +11,13 @@ from analysis.labels.voting import VotedRule
 from converters.records.answers import FailureType, Rating
 from converters.records.judgements import FLAG_FROM, Judgement, Reason
 from converters.records.pairs import Candidate, PairKey, Side, plain_kind
-from converters.text.faults import FAULTS
+from converters.text.faults import BY_KIND, FAULTS
 from converters.text.lexicon import NEGATIONS, numbers
 from converters.text.rules import parse_rule, side_words
 from converters.text.words import Span, literal, overlaps, quote
 
 Basis = Literal["machine", "people"]
 
-_BY_KIND = {"substitute": "word", "delete": "omission", "insert": "added", "move": "structure", "split": "structure"}
 _BY_RATERS: dict[FailureType, str] = {"left-out": "omission", "faulty-synonym": "word", "added": "added"}
 _LEAST_GOOD_MARK = 3
 
@@ -153,7 +152,7 @@ class Testimony:
         rule = parse_rule(text)
         dropped, added = side_words(rule.complex), side_words(rule.simple)
         kind = candidate.kind if candidate else plain_kind(rule.complex, rule.simple)
-        fault = _plainly(set(dropped) - set(added), set(added) - set(dropped)) or _BY_KIND[kind]
+        fault = _plainly(set(dropped) - set(added), set(added) - set(dropped)) or BY_KIND[kind]
         old, new = (" ".join(map(literal, side)) for side in (dropped, added))
         spans = (candidate.complex_spans, candidate.simple_spans) if candidate else ((), ())
         return Case(self.key, fault, 1, "", old, new, *spans)

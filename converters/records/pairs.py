@@ -9,7 +9,7 @@ from converters.errors import InputError
 from converters.records.base import VERSION, Record, Stored
 from converters.text.operations import Operation
 from converters.text.rules import RuleType, parse_rule
-from converters.text.words import Span, same_sentence
+from converters.text.words import Span
 
 MAX_CHARACTERS = 2000
 MAX_PARAGRAPH = 20_000
@@ -144,10 +144,6 @@ class Explanation(Record):
     @property
     def is_unfinished(self) -> bool:
         return UNFINISHED in self.notes
-
-    @property
-    def unchanged(self) -> bool:
-        return same_sentence(self.complex, self.simple)
 
 
 class Side(Stored, Explanation):

@@ -76,3 +76,6 @@ FAULTS = {
         "Writes text that is no easier to read", "Use short sentences and common words.", is_of_whole=True, weight=0.1
     ),
 }
+
+BY_KIND = {"substitute": "word", "delete": "omission", "insert": "added", "move": "structure", "split": "structure"}
+"""The type of a harmful edit of which only the kind is known."""

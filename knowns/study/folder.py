@@ -212,11 +212,8 @@ def with_model(
     system_prompt: str | None,
 ) -> dict[str, str]:
     """The `[model]` settings with what was given. A new model is at no endpoint unless one comes with it."""
-
-    def local(model: str | None) -> str | None:
-        return as_setting(Path(model), folder) if model and Path(model).is_dir() else model
-
-    given = {"name": name if endpoint else local(name), "endpoint": endpoint, "saliency_model": local(saliency_model)}
+    given = {"name": name if endpoint else name and _model_setting(name, folder), "endpoint": endpoint}
+    given |= {"saliency_model": saliency_model and _model_setting(saliency_model, folder)}
     given |= {"prompt": prompt, "system_prompt": system_prompt}
     cleared = {"endpoint": "", "saliency_model": ""} if name and not endpoint else {}
     return settings | cleared | {key: value for key, value in given.items() if value}
@@ -227,5 +224,10 @@ def with_judge(settings: dict[str, str], folder: Path, judge: str | None, endpoi
     JudgeOptions.named(judge, endpoint=endpoint)  # before a bad address is written down
     if not judge:
         return settings
-    name = as_setting(Path(judge), folder) if Path(judge).is_dir() and not endpoint else judge
+    name = judge if endpoint else _model_setting(judge, folder)
     return settings | {"judge": name, "judge_endpoint": endpoint or ""}
+
+
+def _model_setting(name: str, folder: Path) -> str:
+    """A model's folder as a path among the settings, and a hub's name as it is."""
+    return as_setting(Path(name), folder) if Path(name).is_dir() else name

@@ -6,6 +6,7 @@ from math import exp, log
 
 from converters.records.judgements import FLAG_FROM
 from converters.records.pairs import plain_kind
+from converters.text.faults import BY_KIND
 from converters.text.words import Span
 from ml_backend.judges.naming import LIKELY, Named, Namer
 from ml_backend.judges.probes import Odds, Probes
@@ -24,7 +25,6 @@ _MOST_KEPT = 0.4
 """A sentence with less of the source in it is new, and an output with less of the source in it is a fragment."""
 _ALIKE = 0.6
 """The cosine from which a word stands for one of the source's."""
-_BY_KIND = {"substitute": "word", "insert": "added", "delete": "omission"}
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class Weighing:
         names = {part: self.namer.name(part) for part in self.rewrite.parts[change]}
         whole = self.namer.name(change) or next(filter(None, names.values()), None)
         sure = {part: named for part, named in names.items() if named and named.least_harm}
-        default = Named(_BY_KIND[plain_kind(change.old.tokens, change.new.tokens)])
+        default = Named(BY_KIND[plain_kind(change.old.tokens, change.new.tokens)])
         for part, named in (sure or {change: whole or default}).items():
             yield Suspect(named.type, named.least_harm, *part, (part,), is_sure=named.least_harm > 0)
 
