@@ -16,6 +16,10 @@ expect.set_options(timeout=PATIENCE_MS)
 
 _IS_AT_REST = """() => window.Htx && !Htx.isLoading && !Htx.isSubmitting
     && (Htx.noTask || document.querySelector(".k-task .k-pair, .k-task .k-banner"))"""
+_IS_UNFOLDED = """() => {
+    const panel = document.querySelector(".ant-collapse-content-active:not([class*=ant-motion])");
+    return panel && panel.clientHeight > 0 && panel.clientHeight >= panel.scrollHeight;
+}"""
 _OUT_OF_SIGHT = """() => {
     const bar = document.querySelector(".lsf-bottombar").getBoundingClientRect();
     const isWithin = (element, bottom) => {
@@ -118,8 +122,7 @@ class Editor:
     def select(self, label, sentence, word):
         """Pick a label, if the task has several, and drag over a word of the first or the second sentence."""
         if label:
-            if not self.page.locator(".ant-collapse-item-active").count():
-                self.page.get_by_text("by selecting its words").click()
+            self._unfold()
             self.page.locator(".lsf-label", has_text=label).nth(sentence).click()
         text = self.page.locator(":is(.ant-collapse, .k-words) .lsf-htx-richtext").nth(sentence)
         text.scroll_into_view_if_needed()
@@ -133,10 +136,18 @@ class Editor:
             }""",
             word,
         )
+        marks = (marked := text.locator(".htx-highlight")).count()
         self.page.mouse.move(box["left"] + 3, box["top"] + box["height"] / 2)
         self.page.mouse.down()
         self.page.mouse.move(box["right"] - 3, box["top"] + box["height"] / 2, steps=4)
         self.page.mouse.up()
+        expect(marked).to_have_count(marks + 1)
+
+    def _unfold(self):
+        """While the panel grows it can be scrolled, so its words move between being measured and being dragged over."""
+        if not self.page.locator(".ant-collapse-item-active").count():
+            self.page.get_by_text("by selecting its words").click()
+        self.page.wait_for_function(_IS_UNFOLDED)
 
     @contextmanager
     def moving_on(self):

@@ -13,7 +13,7 @@ VISIBLE_CONTROLS = """() => {
     const isSeen = (part) => part.checkVisibility({ visibilityProperty: true }) && part.getClientRects().length;
     const name = (control) => control.closest(".lsf-choice") ? "a choice"
         : control.closest(".ant-rate") ? "a mark"
-        : control.closest(".lsf-projects-page__list") ? "a project"
+        : control.closest(".lsf-projects-page__list, .lsf-pagination-ls") ? "the list of projects"
         : control.getAttribute("name") === "submit" ? "Submit"
         : control.getAttribute("name") ?? control.ariaLabel ?? control.innerText.trim();
     return [...document.querySelectorAll(kinds)].filter(isSeen).map(name);
@@ -43,7 +43,7 @@ def test_the_pages_around_the_tasks(study, editor, failures):
     page.goto(server.url)
     card = page.locator(f"a[href='/projects/{server.really}/data']")
     expect(card).to_be_visible()
-    assert controls(browser) - {"a project"} == {"Light"}
+    assert controls(browser) - {"the list of projects"} == {"Light"}
     for theme in ("Light", "Dark", "Auto"):
         page.get_by_role("button", name=theme).click()
 
@@ -71,7 +71,7 @@ def test_the_pages_around_the_tasks(study, editor, failures):
     expect(card).to_be_visible()
     page.locator(".lsf-menu-header__user").click()
     expect(page.get_by_text("Log Out")).to_be_visible()
-    assert controls(browser) - {"a project"} == {"Light", "Log Out"}
+    assert controls(browser) - {"the list of projects"} == {"Light", "Log Out"}
     page.get_by_text("Log Out").click()
     page.wait_for_url("**/user/login/**")
     assert browser.errors == []
