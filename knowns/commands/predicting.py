@@ -45,7 +45,7 @@ def predict(
     if not (predictor or options):
         raise InputError("With no judge, a risk must be learnt. Give --study DIR, --rated FILE, or both.")
     cache = output.with_name(f".{output.name}.partial")
-    found = list(judged(pairs, options, cache, Workers(workers))) if options else [Judgement(id=p.id) for p in pairs]
+    found = judged(pairs, options, cache, Workers(workers)) if options else [Judgement(id=p.id) for p in pairs]
 
     def rows() -> Iterator[dict[str, Any]]:
         with progress("Scoring", len(pairs)) as report:

@@ -53,6 +53,7 @@ def repair(
     from converters.io.files import write_json_lines
     from knowns.study.answers import open_answers
     from knowns.study.repairing import Repairs
+    from knowns.study.screening import keeping_replies
     from ml_backend.judges.judge import JudgeOptions
     from ml_backend.repair.job import SECOND_JUDGE, RepairJob
     from ml_backend.runtime.workers import Workers
@@ -66,7 +67,8 @@ def repair(
         options.check()
 
     cache, said = output.with_name(f".{output.name}.partial"), analyse(*open_answers(study)) if study else None
-    done = Repairs.of(pairs, said, RepairJob(first, fall_back), cache, Workers(workers))
+    with keeping_replies(first, cache) as chooser:
+        done = Repairs.of(pairs, said, RepairJob(chooser, fall_back), cache, Workers(workers))
     write_json_lines(output, done.rows())
     if preferences:
         write_json_lines(preferences, done.preferences(system.prompt))

@@ -16,14 +16,14 @@ from converters.records.base import digest
 from converters.records.judgements import Judgement
 from converters.records.pairs import Pair, Side
 from converters.records.repairs import Repair
-from knowns.console import progress
+from knowns.study.jobs import rows_of
 from knowns.study.outputs import with_outputs
 from knowns.study.screening import judged
 from ml_backend.judges.job import forget_judge
 from ml_backend.judges.judge import JudgeOptions
 from ml_backend.options import Options
 from ml_backend.repair.job import OpinionJob, RepairJob, Request
-from ml_backend.runtime.workers import Work, Workers, run
+from ml_backend.runtime.workers import Workers
 from ml_backend.systems.kinds import prompt_of
 
 MOST_TRIED = 200
@@ -47,7 +47,7 @@ class Repairs:
             Request(id="", complex=p.complex, simple=p.simple, **said.get((p.complex, p.simple or ""), {}))
             for p in pairs
         ]
-        rows = list(zip(pairs, _rows(job, requests, "Repairing", cache, workers), strict=True))
+        rows = list(zip(pairs, rows_of(job, requests, "Repairing", cache, workers), strict=True))
         repairs = [Repair.model_validate(row["repair"] | {"id": pair.id}) for pair, row in rows]
         judgements = [Judgement.model_validate(row["judgement"] | {"id": pair.id}) for pair, row in rows]
         return cls(pairs, repairs, judgements, cache, workers)
@@ -61,7 +61,7 @@ class Repairs:
     def proof(self, second: JudgeOptions | None) -> Proof:
         texts = [Pair(id="", complex=r.complex, simple=text) for r in self.repairs for text in (r.original, r.simple)]
         forget_judge()
-        rows = _rows(OpinionJob(second), texts, "Second judge", self.cache, self.workers) if second else []
+        rows = rows_of(OpinionJob(second), texts, "Second judge", self.cache, self.workers) if second else []
         doubts = [row["doubt"] for row in rows]
         return Proof.of(self.pairs, self.repairs, list(zip(doubts[::2], doubts[1::2], strict=True)))
 
@@ -98,16 +98,7 @@ class Repairs:
         prompts = prompt_of(system) or "{}", with_lines(prompt_of(system) or "{}", lines)
         systems = [system.model_copy(update={"prompt": prompt}) for prompt in prompts]
         written = [with_outputs(sources, options, self.cache, self.workers) for options in systems]
-        return Trial.of(*(list(judged(outputs, judge, self.cache, self.workers)) for outputs in written))
-
-
-def _rows(job: Work, pairs: Sequence[Pair], label: str, cache: Path, workers: Workers) -> list[dict[str, Any]]:
-    """A row for each pair. Equal pairs are worked on once."""
-    named = [pair.model_copy(update={"id": digest(pair.model_dump_json())}) for pair in pairs]
-    distinct = list(dict.fromkeys(named))
-    with progress(label, len(distinct)) as report:
-        rows = dict(zip(distinct, list(run(job, distinct, cache, workers, report)), strict=True))
-    return [rows[pair] for pair in named]
+        return Trial.of(*(judged(outputs, judge, self.cache, self.workers) for outputs in written))
 
 
 def _said(study: Analysis) -> dict[tuple[str, str], dict[str, Any]]:

@@ -1,30 +1,33 @@
 """Having the judge screen outputs."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from converters.io.files import write_json_lines
 from converters.io.votes import read_sides
 from converters.records.judgements import Judgement
 from converters.records.pairs import Pair
-from knowns.console import progress
 from knowns.study.folder import StudyFolder
-from knowns.study.outputs import telling_tokens
+from knowns.study.jobs import rows_of, telling_tokens
 from ml_backend.judges.job import JudgeJob, Output
 from ml_backend.judges.judge import JudgeOptions
-from ml_backend.runtime.workers import Workers, run
+from ml_backend.runtime.workers import Workers
 
 
-def judged(outputs: Sequence[Pair], options: JudgeOptions, cache: Path, workers: Workers) -> Iterator[Judgement]:
+def judged(outputs: Sequence[Pair], options: JudgeOptions, cache: Path, workers: Workers) -> list[Judgement]:
     """A judgement for each output, in order. One that the cache has is not judged again, whatever its id."""
-    requests = [Output.of(pair) for pair in outputs]
-    # In an order of their own, so that the same outputs meet in a batch however the corpus is laid out.
-    distinct = sorted(set(requests), key=lambda output: (output.complex.lower(), (output.simple or "").lower()))
-    options = options.model_copy(update={"replies": cache.with_suffix(".replies")}) if options.endpoint else options
-    with telling_tokens(options.replies), progress("Screening", len(distinct)) as report:
-        rows = {row["id"]: row for row in run(JudgeJob(options), distinct, cache, workers, report)}
-    for pair, request in zip(outputs, requests, strict=True):
-        yield Judgement.model_validate(rows[request.id] | {"id": pair.id})
+    with keeping_replies(options, cache) as judge:
+        rows = rows_of(JudgeJob(judge), [Output.of(pair) for pair in outputs], "Screening", cache, workers)
+    return [Judgement.model_validate(row | {"id": pair.id}) for pair, row in zip(outputs, rows, strict=True)]
+
+
+@contextmanager
+def keeping_replies(options: JudgeOptions, cache: Path) -> Iterator[JudgeOptions]:
+    """An endpoint's are paid for, so they are kept beside the cache, and their cost is told."""
+    replies = cache.with_suffix(".replies") if options.endpoint else None
+    with telling_tokens(replies):
+        yield options.model_copy(update={"replies": replies})
 
 
 def screen_study(study: StudyFolder, workers: Workers, device: str) -> None:

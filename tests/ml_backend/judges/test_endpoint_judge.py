@@ -42,3 +42,16 @@ def test_an_audit_with_an_endpoint_as_its_judge(tmp_path, knowns):
     assert (good["harm"] < 0.5 < bad["harm"], bad["judge"]) == (True, "big")
     assert "boat" in bad["reasons"][0]["text"]
     assert (odd.get("harm"), "no answer" in odd["problem"]) == (None, True)
+
+
+@pytest.mark.slow
+def test_a_repair_tells_its_cost_and_pays_once(tmp_path, knowns):
+    rows = [("complex", "simple"), ("We purchased a red car.", "We bought a blue car.")]
+    with endpoint(lambda question: reply("unsupported" if "blue" in question else "supported")) as server:
+        command = "repair", write_rows(tmp_path / "in.csv", rows), "-o", tmp_path / "out.jsonl"
+        judges = "--judge", "big", "--judge-endpoint", server.url, "--second-judge", "none"
+        assert "Tokens used" in knowns(*command, *judges)
+        asked = len(server.requests)
+        knowns(*command, *judges, "--fall-back")
+        assert len(server.requests) == asked
+    assert json.loads((tmp_path / "out.jsonl").read_text())["simple"] == "We bought a red car."
