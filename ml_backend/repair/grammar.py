@@ -1,5 +1,7 @@
 """Whether a repair still reads as English."""
 
+from collections import Counter
+
 from ml_backend.judges.rewrite import Change, Rewrite
 from ml_backend.risk.fluency import surprisals
 from ml_backend.syntax.tree import Parse, Stretch
@@ -11,6 +13,11 @@ _MODIFIERS = {
     *("prep", "appos", "relcl", "acl", "advcl", "parataxis"),
 }
 """What a sentence can gain or lose, and still be one."""
+_LOOSE = _MODIFIERS - {"aux", "det"} | {"agent", "nmod"}
+"""What hangs as well on other words than those that it hung on."""
+_ROLES = {"nsubjpass": "nsubj", "auxpass": "aux", "attr": "dobj", "acomp": "dobj", "oprd": "dobj"}
+"""Relations that fill the same place in a clause."""
+_BRACKETS = (("-lrb-", "-rrb-"), ("-lsb-", "-rsb-"))
 
 
 def fits(rewrite: Rewrite, change: Change) -> bool:
@@ -27,6 +34,29 @@ def fits(rewrite: Rewrite, change: Change) -> bool:
     has_like_ends = all(_class(old, change.old.tokens[at]) == _class(new, change.new.tokens[at]) for at in (0, -1))
     has_like_role = len(was) == len(now) == 1 and old.relations[was[0]] == new.relations[now[0]]
     return has_like_ends or (has_like_role and not _has_orphans(new, change.new))
+
+
+def fits_between(rewrite: Rewrite, change: Change) -> bool:
+    """Whether the source's words give the rest of the output all that it needs of them, and need no more of it."""
+    old, new = zip((rewrite.old, rewrite.new), change, strict=True)
+    return _is_whole(*old) and _is_whole(*new) and _ties(*old) == _ties(*new)
+
+
+def _ties(parse: Parse, stretch: Stretch) -> set[tuple[str, str]]:
+    """The bonds across a stretch's edges that a sentence cannot do without, by where the dependent word stands."""
+    inside, ties = stretch.tokens, set()
+    for index, (head, relation) in enumerate(zip(parse.heads, parse.relations, strict=True)):
+        if parse.is_word[index] and relation not in _LOOSE and (index in inside) != (head in inside):
+            place = "inside" if index in inside else "before" if index < stretch.start else "after"
+            ties.add((_ROLES.get(relation, relation), place))
+    return ties | {("main verb", "inside") for index in inside if parse.heads[index] == index}
+
+
+def _is_whole(parse: Parse, stretch: Stretch) -> bool:
+    """It parts no brackets, quotes or word."""
+    marks = Counter(parse.keys[slice(*stretch)])
+    is_paired = all(marks[quote] % 2 == 0 for quote in "\"'") and all(marks[a] == marks[b] for a, b in _BRACKETS)
+    return is_paired and not _splits_a_word(parse, stretch)
 
 
 def _is_modifier(parse: Parse, stretch: Stretch) -> bool:

@@ -7,8 +7,7 @@ from typing import Self
 from converters.records.judgements import FLAG_FROM, Reason
 from converters.records.pairs import Pair
 from converters.records.repairs import Mend
-from converters.text.words import Span, overlaps, same_sentence
-from ml_backend.judges.naming import SURE
+from converters.text.words import Span, overlaps
 from ml_backend.judges.reasons import reason
 from ml_backend.judges.rewrite import Rewrite, place
 from ml_backend.judges.screener import InContext, Screening
@@ -17,8 +16,6 @@ from ml_backend.judges.whole import Whole
 from ml_backend.repair.job import Request
 from ml_backend.repair.undoing import Undoer, Undoing
 
-_LEAST_LENGTH = 0.7
-"""In an output that is shorter than this share of its source, the judge seldom blames the right words."""
 _RUNNERS_UP = 2
 """The judge may blame the wrong edit of a sentence, so the next ones are tried too."""
 
@@ -80,24 +77,27 @@ class Patient:
         ways: list[tuple[Reason, Undoing, bool]] = [
             (fault, way, False) for fault in whole.faults if fault.type == "cut-off" for way in undoer.completion()
         ]
-        for suspect in pointed or self._to_undo(screening.suspects, rewrite):
-            is_sure = suspect.is_sure and len(suspect.changes) == 1
+        wider = []
+        for suspect in pointed or self._to_undo(screening.suspects):
+            why, is_sure = reason(suspect, rewrite, texts, 0), suspect.is_sure and len(suspect.changes) == 1
             # The judge need not see what people saw, so it cannot tell whether undoing a part is enough.
-            found = undoer.ways(suspect)[:: -1 if pointed else 1]
-            ways += [(reason(suspect, rewrite, texts, 0), way, is_sure) for way in found]
-        for why, way, is_sure in ways:
-            is_wanted = way.text != self.text and (way.old or is_sure or pointed or why.type in ("cut-off", "negation"))
-            if is_wanted and (self.context or not same_sentence(way.text.lower(), texts[0].lower())):
+            ways += [(why, way, is_sure) for way in undoer.ways(suspect)[:: -1 if pointed else 1]]
+            if suspect.new.tokens and (pointed or suspect.harm >= FLAG_FROM):
+                wider += [(why, way, False) for way in undoer.wider_ways(suspect)]
+        for why, way, is_sure in ways + wider:
+            may_lengthen = is_sure or pointed or why.type in ("cut-off", "negation")
+            if way.text != self.text and (may_lengthen or not way.lengthens) and not self._is_copy(way.text):
                 mend = Mend(type=why.type, reason=why.text, old=way.old, new=way.new)
                 yield Attempt(way, mend.model_copy(update={"basis": "people"}) if pointed else mend, is_sure)
 
-    def _to_undo(self, suspects: Sequence[Suspect], rewrite: Rewrite) -> list[Suspect]:
+    def _is_copy(self, text: str) -> bool:
+        return not self.context and Whole.of(self.request.complex, text).has("copy")
+
+    def _to_undo(self, suspects: Sequence[Suspect]) -> list[Suspect]:
         """What was merely left out stays out: that is how texts get simpler."""
-        is_close = len(rewrite.new) >= _LEAST_LENGTH * len(rewrite.old)
-        least = FLAG_FROM if is_close or self.is_unheeded else SURE
         edits = [s for s in suspects if (s.new.tokens or s.is_sure) and not (self.context and s.type == "reference")]
-        harmful = [suspect for suspect in edits if suspect.harm >= least or suspect.is_sure]
-        is_unexplained = any(suspect.harm >= least and not suspect.is_sure for suspect in suspects)
+        harmful = [suspect for suspect in edits if suspect.harm >= FLAG_FROM or suspect.is_sure]
+        is_unexplained = any(suspect.harm >= FLAG_FROM and not suspect.is_sure for suspect in suspects)
         return harmful + [suspect for suspect in edits if suspect not in harmful][: _RUNNERS_UP * is_unexplained]
 
     def _touches(self, suspect: Suspect, rewrite: Rewrite) -> bool:

@@ -1,9 +1,9 @@
 """Trying the ways to undo each harmful edit, and keeping the first that reads well and satisfies the judge."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from copy import copy
 
-from converters.records.judgements import FLAG_FROM, Judgement, Reason
+from converters.records.judgements import FLAG_FROM, Judgement
 from converters.records.repairs import Mend, Repair, Status
 from converters.text.paragraphs import is_paragraph
 from ml_backend.judges.judge import Claim, Judge
@@ -15,7 +15,8 @@ from ml_backend.repair.paragraphs import Parted
 from ml_backend.repair.patient import Attempt, Patient
 
 _ROUNDS = 3
-_LEAST_GAIN = 0.1
+_LIKELY, _UNLIKELY = 0.6, 0.3
+"""Putting back several words costs much of the simplification, so a harm must fall from the one to the other."""
 
 
 class Remembering:
@@ -60,26 +61,37 @@ def _treat(screener: Screener, patients: Sequence[Patient]) -> None:
     """In each round, every output that was changed in the last gets one more change at most."""
     waiting = dict(enumerate(screener.screen([patient.pair() for patient in patients])))
     for _ in range(_ROUNDS):
-        attempts = [(n, attempt) for n, screening in waiting.items() for attempt in patients[n].attempts(screening)]
-        trials = screener.screen([patients[n].pair(attempt.way.text) for n, attempt in attempts])
+        untried = {n: patients[n].attempts(screening) for n, screening in waiting.items()}
         changed: dict[int, Screening] = {}
-        for (n, attempt), trial in zip(attempts, trials, strict=True):
-            if n not in changed and _helps(attempt, waiting[n], trial):
-                patients[n].text, changed[n] = attempt.way.text, trial
-                patients[n].mends.append(attempt.mend)
+        while attempts := {n: one for n, rest in untried.items() if n not in changed and (one := next(rest, None))}:
+            trials = screener.screen([patients[n].pair(attempt.way.text) for n, attempt in attempts.items()])
+            for (n, attempt), trial in zip(attempts.items(), trials, strict=True):
+                if _helps(attempt, waiting[n], trial):
+                    patients[n].text, changed[n] = attempt.way.text, trial
+                    patients[n].mends.append(attempt.mend)
         waiting = changed
 
 
 def _helps(attempt: Attempt, before: Screening, after: Screening) -> bool:
-    gain = _badness(before.reasons()) - _badness(after.reasons())
-    is_wanted = attempt.mend.basis == "people" or (gain > 0 if attempt.is_sure else gain >= _LEAST_GAIN)
-    if after.problem or not is_wanted or not before.rewrite:
+    if after.problem or not before.rewrite:
+        return False
+    if attempt.mend.basis != "people" and not _is_better(attempt, before, after):
         return False
     return attempt.way.in_kind or not after.rewrite or reads_well(after.rewrite.new, before.rewrite)
 
 
-def _badness(reasons: Iterable[Reason]) -> float:
-    return sum(reason.harm for reason in reasons if reason.harm >= FLAG_FROM)
+def _is_better(attempt: Attempt, before: Screening, after: Screening) -> bool:
+    """A fault must go. Almost any of the source's words, put anywhere, make the judge a little less doubtful."""
+    was = _harms(before, FLAG_FROM)
+    if attempt.is_sure:
+        return sum(_harms(after, FLAG_FROM)) < sum(was)
+    start, end = (_LIKELY, _UNLIKELY) if attempt.way.words_put_back > 1 else (FLAG_FROM, FLAG_FROM)
+    now = _harms(after, end)
+    return len(now) < len(was) and max(was) >= max([start, *now])
+
+
+def _harms(screening: Screening, least: float) -> list[float]:
+    return [reason.harm for reason in screening.reasons() if reason.harm >= least]
 
 
 def _outcome(patient: Patient, judgement: Judgement, falls_back: bool) -> Repair:

@@ -3,18 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from converters.text.lexicon import NEGATIONS
 from converters.text.splicing import mended
-from converters.text.words import Span
+from converters.text.words import Span, lacking
 from ml_backend.judges.rewrite import Change, Rewrite, place
 from ml_backend.judges.weighing import Suspect
 from ml_backend.repair.grammar import fits
+from ml_backend.repair.widening import last_sentence, widened
 from ml_backend.syntax.casing import is_name
 from ml_backend.syntax.tree import NOWHERE, Parse, Stretch
 
 _MOST_WORDS = 12
 """Putting back more of the source is no small change."""
+_MOST_WIDENED = 16
+"""The same, for either side of a change that takes in the words around an edit."""
 _DENIALS = ("not", "n't", "never")
 _AUXILIARIES = ("be", "do", "have")
 
@@ -27,6 +31,14 @@ class Undoing:
     old: str
     new: str
     in_kind: bool = False
+
+    @property
+    def words_put_back(self) -> int:
+        return len(lacking(self.new, self.old))
+
+    @property
+    def lengthens(self) -> bool:
+        return self.words_put_back > len(lacking(self.old, self.new))
 
 
 @dataclass(frozen=True)
@@ -48,6 +60,11 @@ class Undoer:
         ways = [self._undone([word], in_kind=True) for word in self._single_words(change, suspect)]
         ways += [self._undone([each]) for each in (*parts, change, joined) if self._is_small(each, suspect)]
         return list({way.text: way for way in reversed(ways)}.values())[::-1]
+
+    def wider_ways(self, suspect: Suspect) -> list[Undoing]:
+        """With the words around it, or else with its whole sentence."""
+        changes = [*islice(widened(self.rewrite, suspect.new), 3), *last_sentence(self.rewrite, suspect.new)]
+        return [self._undone([each]) for each in changes if max(len(side.tokens) for side in each) <= _MOST_WIDENED]
 
     def completion(self) -> list[Undoing]:
         """An output that stops early goes on as the source does, from the last word that they share."""

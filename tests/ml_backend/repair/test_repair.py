@@ -36,7 +36,27 @@ def test_the_fault_goes_and_the_simplification_stays(output, faults):
     assert repair.status == ("repaired" if faults else "unchanged")
 
 
-@pytest.mark.parametrize("output", ["Penguins dance on frozen lakes.", "", BRIDGE.replace("1961", "1981")])
+def test_an_edit_that_cannot_be_undone_alone_takes_the_words_around_it_and_the_split_stays():
+    source = "The old mill, which stands beside the canal, has been converted into apartments."
+    repair = package.repair(source, "The old mill is next to the canal. It has knocked down some apartments.")
+    assert repair.simple == "The old mill is next to the canal. It has been converted into apartments."
+
+
+def test_a_last_sentence_that_cannot_be_mended_goes():
+    source = "The committee postponed the vote because several members were absent."
+    sound = "The committee put off the vote. Several members were away."
+    assert package.repair(source, f"{sound} The vote was absent.").simple == sound
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "Penguins dance on frozen lakes.",
+        "",
+        BRIDGE.replace("1961", "1981"),
+        BRIDGE.replace("1961", "1981").replace(",", ""),
+    ],
+)
 def test_where_only_the_source_would_do_the_output_is_flagged_and_left(output):
     left, fallen = package.repair(BRIDGE, output), package.repair(BRIDGE, output, fall_back=True)
     assert (left.simple, left.status, bool(left.flag)) == (output, "flagged", True)
