@@ -34,7 +34,10 @@ def asked_for(answers: Answers) -> dict[PairKey, Side]:
 
 
 def foregone(side: Side) -> bool | None:
-    """Whether the meaning was lost, where it takes nobody to tell: an empty output loses it, and a copy keeps it."""
+    """Whether the meaning was lost, where it takes nobody to tell: an empty output loses it, and a copy keeps it.
+
+    The copy must be exact here, since a comma can change the meaning.
+    """
     if not side.simple:
         return True
     return False if wording(side.simple) == wording(side.complex) else None

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Self
 
-from analysis.estimates.outputs import wording
 from analysis.metrics import available_scores
 from converters.records.judgements import FLAG_FROM
 from converters.records.pairs import Pair
 from converters.records.repairs import Repair
+from converters.text.outputs import is_copy
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Measures:
             harm=fmean(doubts) if doubts else None,
             doubted=sum(doubt >= FLAG_FROM for doubt in doubts),
             fkgl=scores["fkgl"],
-            copies=fmean(wording(pair.simple or "") == wording(pair.complex) for pair in pairs),
+            copies=fmean(is_copy(pair.complex, pair.simple or "") for pair in pairs),
             sari=scores["sari"],
         )
 

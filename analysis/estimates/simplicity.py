@@ -4,9 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Self
 
-from analysis.estimates.outputs import foregone
 from analysis.metrics.fkgl import fkgl
 from converters.records.pairs import Side
+from converters.text.outputs import is_copy
 from converters.text.words import words
 
 
@@ -25,6 +25,6 @@ class Simplicity:
         return cls(
             source_grade=fkgl(side.complex for side in outputs),
             grade=fkgl(side.simple for side in outputs),
-            copied=sum(foregone(side) is False for side in outputs) / len(outputs),
+            copied=sum(is_copy(side.complex, side.simple) for side in outputs) / len(outputs),
             length=sum(len(words(s.simple)) for s in outputs) / max(1, sum(len(words(s.complex)) for s in outputs)),
         )

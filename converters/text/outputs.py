@@ -1,8 +1,8 @@
-"""What a model or its harness leaves around an output."""
+"""What in an output is not the model's rewriting: a copy of the source, or what is left around the text."""
 
 import re
 
-from converters.text.words import Span
+from converters.text.words import Span, same_sentence, words
 
 _SPECIAL = r"</?s>|<(?:pad|[be]os|(?:start|end)_of_turn|extra_id_\d+)>|<[|｜][\w▁]+[|｜]>|\[(?:PAD|CLS|SEP)\]"
 _PREAMBLE = re.compile(
@@ -15,6 +15,13 @@ _PREAMBLE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+
+
+def is_copy(source: str, output: str) -> bool:
+    """It has the source's words and no others, in no more sentences."""
+    old, new = ([word.key for word in words(text)] for text in (source, output))
+    stops, new_stops = (len(re.findall(r"[.!?]", text)) for text in (source, output))
+    return (old == new or same_sentence(source.lower(), output.lower())) and new_stops <= max(1, stops)
 
 
 def without_special_tokens(source: str, output: str) -> str:

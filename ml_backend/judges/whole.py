@@ -7,8 +7,8 @@ from typing import Self
 
 from analysis.metrics.fkgl import fkgl
 from converters.records.judgements import Reason
-from converters.text.outputs import preamble
-from converters.text.words import Span, Word, same_sentence, tokens, words
+from converters.text.outputs import is_copy, preamble
+from converters.text.words import Span, Word, tokens, words
 from ml_backend.syntax.casing import recased
 
 _LONGEST_LOOP = 60
@@ -54,11 +54,8 @@ def _fault(fault: str, text: str, span: Span, harm: float = 0) -> Reason:
 
 
 def _no_simpler(source: str, output: str) -> Iterator[Reason]:
-    if same_sentence(source.lower(), output.lower()) or [w.key for w in words(source)] == [
-        w.key for w in words(output)
-    ]:
-        if len(re.findall(r"[.!?]", output)) <= max(1, len(re.findall(r"[.!?]", source))):
-            yield Reason(type="copy", text="The output is the source", harm=0)
+    if is_copy(source, output):
+        yield Reason(type="copy", text="The output is the source", harm=0)
     elif (after := fkgl([recased(output)])) >= (before := fkgl([recased(source)])) + 1:
         text = f"Its reading grade (FKGL) is {after:.1f}, and the source's is {before:.1f}"
         yield Reason(type="no-easier", text=text, harm=0)

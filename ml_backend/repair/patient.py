@@ -7,6 +7,7 @@ from typing import Self
 from converters.records.judgements import FLAG_FROM, Reason
 from converters.records.pairs import Pair
 from converters.records.repairs import Mend
+from converters.text.outputs import is_copy
 from converters.text.words import Span, overlaps
 from ml_backend.judges.reasons import reason
 from ml_backend.judges.rewrite import Rewrite, place
@@ -91,7 +92,7 @@ class Patient:
                 yield Attempt(way, mend.model_copy(update={"basis": "people"}) if pointed else mend, is_sure)
 
     def _is_copy(self, text: str) -> bool:
-        return not self.context and Whole.of(self.request.complex, text).has("copy")
+        return not self.context and is_copy(self.request.complex, text)
 
     def _to_undo(self, suspects: Sequence[Suspect]) -> list[Suspect]:
         """What was merely left out stays out: that is how texts get simpler."""

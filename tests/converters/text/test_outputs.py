@@ -1,6 +1,6 @@
 import pytest
 
-from converters.text.outputs import preamble, without_special_tokens
+from converters.text.outputs import is_copy, preamble, without_special_tokens
 
 
 @pytest.mark.parametrize(
@@ -15,6 +15,21 @@ from converters.text.outputs import preamble, without_special_tokens
 )
 def test_special_tokens(source, output, expected):
     assert without_special_tokens(source, output) == expected
+
+
+@pytest.mark.parametrize(
+    ("output", "expected"),
+    [
+        ("We left (at noon); they stayed.", True),
+        ("we left -lrb- at noon -rrb- ; they stayed .", True),
+        ("We left at noon, they stayed", True),
+        ("We left (at noon). They stayed.", False),
+        ("We left; they stayed.", False),
+        ("", False),
+    ],
+)
+def test_a_copy_differs_in_no_word_and_is_not_split(output, expected):
+    assert is_copy("We left (at noon); they stayed.", output) is expected
 
 
 @pytest.mark.parametrize(
