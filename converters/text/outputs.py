@@ -2,7 +2,7 @@
 
 import re
 
-from converters.text.words import Span, same_sentence, words
+from converters.text.words import STOPS, Span, same_sentence, words
 
 _SPECIAL = r"</?s>|<(?:pad|[be]os|(?:start|end)_of_turn|extra_id_\d+)>|<[|｜][\w▁]+[|｜]>|\[(?:PAD|CLS|SEP)\]"
 _PREAMBLE = re.compile(
@@ -20,7 +20,7 @@ _PREAMBLE = re.compile(
 def is_copy(source: str, output: str) -> bool:
     """It has the source's words and no others, in no more sentences."""
     old, new = ([word.key for word in words(text)] for text in (source, output))
-    stops, new_stops = (len(re.findall(r"[.!?]", text)) for text in (source, output))
+    stops, new_stops = (sum(map(text.count, STOPS)) for text in (source, output))
     return (old == new or same_sentence(source.lower(), output.lower())) and new_stops <= max(1, stops)
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 Span = tuple[int, int]
 """Character offsets, end exclusive."""
 
+STOPS = frozenset(".!?")
 BRACKETS = {"(": "-lrb-", ")": "-rrb-", "[": "-lsb-", "]": "-rsb-", "{": "-lcb-", "}": "-rcb-"}
 
 _BY_NAME = {name: bracket for bracket, name in BRACKETS.items()}
@@ -25,7 +26,6 @@ _CLITIC = r"(?i:n['’]t|['’](?:s|re|ve|ll|d|m))"
 _BRACKET_NAME = r"(?i:-[lr][rsc]b-)"
 _TOKEN = re.compile(rf"{_BRACKET_NAME}|{_CLITIC}\b|(?P<word>{_WORD.pattern})|\.{{3}}|--|``|''|\S", re.VERBOSE)
 _ENDS_IN_CLITIC = re.compile(rf"(?<=.){_CLITIC}$")
-_SENTENCE_END = re.compile(r"[.!?]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,9 +110,9 @@ def sentence_ends(text: str) -> list[Word]:
     is_lower_case, is_tokenised = _is_lower_cased(text), text.endswith((" .", " ?", " !"))
     for index, token in enumerate(cut):
         following = next((t for t in cut[index + 1 :] if t.text[0].isalnum()), None)
-        if not (_SENTENCE_END.fullmatch(token.text) and following and index):
+        if not (token.text in STOPS and following and index):
             continue
-        if _SENTENCE_END.fullmatch(cut[index + 1].text):
+        if cut[index + 1].text in STOPS:
             continue
         spaced = " " in text[token.end : following.start] or "\n" in text[token.end : following.start]
         set_apart = cut[index - 1].end < token.start

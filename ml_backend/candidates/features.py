@@ -9,6 +9,7 @@ from rapidfuzz.distance import Indel
 from wordfreq import zipf_frequency
 
 from converters.records.pairs import KINDS
+from converters.text.words import STOPS
 from ml_backend.candidates.alignment import Alignment, Block, Sentence, running
 from ml_backend.candidates.edits import Edit, crosses, landing
 from ml_backend.runtime.encoder import LAYERS, Vectors, unit
@@ -154,7 +155,7 @@ class _Side:
             is_main_verb=relation == "ROOT",
             is_first=stretch.start == 0,
             is_last=stretch.end >= len(parse) - 1,
-            follows_a_stop=any(t.text in ".!?" for t in parse.tokens[max(0, stretch.start - 1) : stretch.start]),
+            follows_a_stop=any(t.text in STOPS for t in parse.tokens[max(0, stretch.start - 1) : stretch.start]),
         )
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 from converters.text.lexicon import NEGATIONS
 from converters.text.splicing import mended
-from converters.text.words import Span, lacking
+from converters.text.words import STOPS, Span, lacking
 from ml_backend.judges.rewrite import Change, Rewrite, place
 from ml_backend.judges.weighing import Suspect
 from ml_backend.repair.grammar import fits
@@ -120,7 +120,7 @@ class Undoer:
         if not stretch.tokens:
             return ""
         words = re.sub(r"^n['’]t\b", "not", self.source[slice(*old.span(stretch))])
-        opens_a_sentence = not any(old.is_word[: stretch.start]) or old.keys[stretch.start - 1] in ".!?"
+        opens_a_sentence = not any(old.is_word[: stretch.start]) or old.keys[stretch.start - 1] in STOPS
         has_inner_capital = not words.split()[0][1:].islower() and len(words.split()[0]) > 1
         if opens_a_sentence and not (is_name(old.keys[stretch.start]) or has_inner_capital):
             words = words[0].lower() + words[1:]

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from itertools import product
 
-from converters.text.words import sentences
+from converters.text.words import STOPS, sentences
 from ml_backend.judges.rewrite import Change, Rewrite
 from ml_backend.repair.grammar import fits_between
 from ml_backend.syntax.tree import NOWHERE, Stretch
 
 _REACH = 8
 """How many tokens of the output a change may take in, on either side."""
-_STOPS = frozenset(".!?")
 
 
 def widened(rewrite: Rewrite, stretch: Stretch) -> Iterator[Change]:
@@ -27,7 +26,8 @@ def last_sentence(rewrite: Rewrite, stretch: Stretch) -> Iterator[Change]:
     """The sentence that holds a stretch can go, if it is the last of several: no other refers back to it."""
     new = rewrite.new
     *before, last = sentences(new.text)
-    start = sum(token.start < new.text.rindex(last) for token in new.tokens)
+    opening = new.text.rindex(last)
+    start = sum(token.start < opening for token in new.tokens)
     if before and start <= stretch.start:
         yield Change(NOWHERE, Stretch(start, len(new)))
 
@@ -40,8 +40,10 @@ def _anchors(rewrite: Rewrite, places: range) -> list[tuple[int, int]]:
     old, new, alignment = rewrite.old, rewrite.new, rewrite.alignment
     alike = [
         (i, j)
-        for i, j in product(range(len(old)), range(len(new)))
-        if old.keys[i] == new.keys[j] and not alignment.new.is_content[j]
+        for j in places
+        if 0 <= j < len(new) and not alignment.new.is_content[j]
+        for i, key in enumerate(old.keys)
+        if key == new.keys[j]
     ]
     pairs = {(-1, -1), *alignment.partners[0].items(), *alike, (len(old), len(new))}
     return sorted(pair for pair in pairs if pair[1] in places)
@@ -49,7 +51,7 @@ def _anchors(rewrite: Rewrite, places: range) -> list[tuple[int, int]]:
 
 def _is_in_one_sentence(rewrite: Rewrite, change: Change) -> bool:
     """So that a split is not undone with it."""
-    return _STOPS.isdisjoint(rewrite.old.keys[slice(*change.old)] + rewrite.new.keys[slice(*change.new)])
+    return STOPS.isdisjoint(rewrite.old.keys[slice(*change.old)] + rewrite.new.keys[slice(*change.new)])
 
 
 def _is_closed(rewrite: Rewrite, change: Change) -> bool:
